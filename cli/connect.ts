@@ -1,8 +1,8 @@
-import type { Connection } from '../functions/aws/client-config.js';
-import { autoScalingClient } from '../functions/aws/live/auto-scaling.js';
-import { profileRegion } from '../functions/aws/profile-region.js';
-import { quoted } from '../functions/render/words.js';
-import { type Io, UserError } from './io.js';
+import type { Connection } from '../account/client-config.js';
+import { autoScalingClient } from '../account/live/auto-scaling.js';
+import { profileRegion } from '../account/profile-region.js';
+import { quoted } from '../core/text/words.js';
+import { type Io, UserError } from '../readers/input/io.js';
 
 export interface Connected {
   region: string;

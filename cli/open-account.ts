@@ -1,12 +1,12 @@
-import type { Account, Item, Query } from '../functions/aws/account.js';
-import { withCache } from '../functions/aws/account-limits.js';
-import type { Connection } from '../functions/aws/client-config.js';
-import { reasonOf } from '../functions/aws/read-failure.js';
-import type { Subject } from '../functions/model/note.js';
-import type { Instant } from '../functions/model/time.js';
-import { shellWord } from '../functions/render/quote.js';
-import { counted, listed, quoted } from '../functions/render/words.js';
-import { type Io, UserError } from './io.js';
+import type { Account, Item, Query } from '../account/account.js';
+import { withCache } from '../account/account-limits.js';
+import type { Connection } from '../account/client-config.js';
+import { reasonOf } from '../account/read-failure.js';
+import type { Subject } from '../core/model/note.js';
+import type { Instant } from '../core/model/time.js';
+import { shellWord } from '../core/text/quote.js';
+import { counted, listed, quoted } from '../core/text/words.js';
+import { type Io, UserError } from '../readers/input/io.js';
 import { nearestNames } from './nearest.js';
 
 export interface AccountOptions {
@@ -28,8 +28,8 @@ export type GroupSubject = Subject & { group: string };
 
 async function openSaved(from: string, region: string | undefined, io: Io): Promise<OpenedAccount> {
   const [{ loadScenario }, { embeddedAccount }] = await Promise.all([
-    import('./scenario/load.js'),
-    import('./scenario/embedded-account.js'),
+    import('../readers/scenario/load.js'),
+    import('../account/saved.js'),
   ]);
   const { name, moments, time = Date.now() } = await loadScenario(from, io);
   const answers = moments.at(-1)?.answers ?? {};
@@ -38,7 +38,7 @@ async function openSaved(from: string, region: string | undefined, io: Io): Prom
 
 async function openLive(options: AccountOptions, { env }: Io): Promise<OpenedAccount> {
   const [{ liveAccount }, { connect }] = await Promise.all([
-    import('../functions/aws/live-account.js'),
+    import('../account/live-account.js'),
     import('./connect.js'),
   ]);
   const connected = await connect(options, env);

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { DIALECTS } from '../functions/model/dialect.js';
+import { DIALECTS } from '../core/model/dialect.js';
 
 export function formatOption(...extra: string[]): Option {
   return new Option('--format <format>', 'how to print the result').choices(['text', 'json', ...extra]).default('text');

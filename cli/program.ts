@@ -1,13 +1,13 @@
 import { Command, CommanderError } from 'commander';
-import { printable } from '../functions/render/quote.js';
+import { printable } from '../core/text/quote.js';
 import manifest from '../package.json' with { type: 'json' };
-import { checkCommand } from './commands/check.js';
-import { diagnoseCommand } from './commands/diagnose.js';
-import { doctorCommand } from './commands/doctor.js';
-import { explainCommand } from './commands/explain.js';
-import { replayCommand } from './commands/replay.js';
-import { tuneCommand } from './commands/tune.js';
-import { type Io, UserError } from './io.js';
+import { checkCommand } from './check/command.js';
+import { diagnoseCommand } from './diagnose/command.js';
+import { doctorCommand } from './doctor/command.js';
+import { explainCommand } from './explain/command.js';
+import { replayCommand } from './replay/command.js';
+import { tuneCommand } from './tune/command.js';
+import { type Io, UserError } from '../readers/input/io.js';
 import { examples } from './options.js';
 
 // Each file in commands/ only declares its command, and imports the work when it runs. That keeps start-up short.

@@ -12,7 +12,7 @@ import type { IRule } from 'aws-cdk-lib/aws-events';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { METRIC_NAMESPACE, METRIC_SERVICE, METRICS } from '../functions/model/config.js';
+import { METRIC_NAMESPACE, METRIC_SERVICE, METRICS } from '../core/stack/config.js';
 
 export interface Watched {
   queue: IQueue;

@@ -1,3 +1,3 @@
-export type { Note, Report } from '../functions/model/note.js';
+export type { Note, Report } from '../core/model/note.js';
 export { AsgGuardrail } from './asg-guardrail.js';
 export type { AsgGuardrailProps } from './props.js';

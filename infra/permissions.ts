@@ -1,8 +1,8 @@
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
-import { distinct } from '../functions/model/lists.js';
-import { READS, type ReadKey } from '../functions/model/reads.js';
+import { distinct } from '../core/model/lists.js';
+import { READS, type ReadKey } from '../core/model/reads.js';
 
 // Statements are written out because the CDK's grant methods give more actions than the code calls.
 

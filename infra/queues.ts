@@ -3,7 +3,7 @@ import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { type IQueue, Queue, QueueEncryption, type QueueProps } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { TIMEOUT_SECONDS } from '../functions/model/config.js';
+import { TIMEOUT_SECONDS } from '../core/stack/config.js';
 
 /** Gathers one group's repeated failures into one examination. */
 export const BATCH_WINDOW_SECONDS = 5;

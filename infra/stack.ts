@@ -1,5 +1,5 @@
 import { type App, Stack } from 'aws-cdk-lib';
-import { DEFAULT_STACK_NAME } from '../functions/model/stack-outputs.js';
+import { DEFAULT_STACK_NAME } from '../core/stack/stack-outputs.js';
 import { AsgGuardrail } from './asg-guardrail.js';
 import { propsFromContext } from './context.js';
 

@@ -6,7 +6,7 @@ import type { IKey } from 'aws-cdk-lib/aws-kms';
 import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, type RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import { CONFIG_VARIABLE, type Config, TIMEOUT_SECONDS } from '../functions/model/config.js';
+import { CONFIG_VARIABLE, type Config, TIMEOUT_SECONDS } from '../core/stack/config.js';
 import { allow, usesKey } from './permissions.js';
 
 /** What every function of one guardrail shares. */

@@ -4,10 +4,10 @@
 import { writeFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { EC2Client, paginateDescribeInstanceTypes } from '@aws-sdk/client-ec2';
-import { toInstanceType } from '../functions/aws/gather/instance-type.js';
-import type { PackedCatalogue, Traits } from '../functions/model/instance-catalogue.js';
-import { distinct } from '../functions/model/lists.js';
-import type { InstanceType } from '../functions/model/resources.js';
+import { toInstanceType } from '../account/gather/instance-type.js';
+import type { PackedCatalogue, Traits } from '../core/model/instance-catalogue.js';
+import { distinct } from '../core/model/lists.js';
+import type { InstanceType } from '../core/model/resources.js';
 
 const { values } = parseArgs({ options: { source: { type: 'string' }, date: { type: 'string' } } });
 if (!values.source) throw new Error('Say where the data comes from, with --source.');

@@ -2,9 +2,9 @@ import { chmod, writeFile } from 'node:fs/promises';
 import { basename, parse } from 'node:path';
 import { type BuildOptions, build, type Metafile, type OnResolveArgs, type Plugin } from 'esbuild';
 import { QUICK_COMMANDS } from '../cli/quick-bundles.js';
-import { CATALOGUE } from '../functions/causes/catalogue.js';
-import { keywordsOf } from '../functions/diagnosis/keywords.js';
-import { patternsOf, TIERS } from '../functions/diagnosis/recognise.js';
+import { CATALOGUE } from '../core/causes/catalogue.js';
+import { keywordsOf } from '../core/diagnosis/keywords.js';
+import { patternsOf, TIERS } from '../core/diagnosis/recognise.js';
 import { BUNDLE } from './bundle-options.js';
 
 const CLI = { ...BUNDLE, target: 'node20.19', outdir: 'dist/cli' } satisfies BuildOptions;

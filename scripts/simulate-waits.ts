@@ -1,12 +1,12 @@
 // Tries the wait calculator on invented launch histories, and prints the table in docs/tuning.md.
 import { pathToFileURL } from 'node:url';
-import { known } from '../functions/model/fact.js';
-import { type Activity, emptyGroup } from '../functions/model/group.js';
-import { emptySnapshot, type Snapshot } from '../functions/model/snapshot.js';
-import { DAY, HOUR, SECOND } from '../functions/model/time.js';
-import { capacityWait, TERRAFORM_DEFAULT_WAIT } from '../functions/waits/deploy-waits.js';
-import { launchHistory, stallAfter } from '../functions/waits/launch-history.js';
-import { summarise } from '../functions/waits/statistics.js';
+import { known } from '../core/model/fact.js';
+import { type Activity, emptyGroup } from '../core/model/group.js';
+import { emptySnapshot, type Snapshot } from '../core/model/snapshot.js';
+import { DAY, HOUR, SECOND } from '../core/model/time.js';
+import { capacityWait, TERRAFORM_DEFAULT_WAIT } from '../core/timing/deploy-waits.js';
+import { launchHistory, stallAfter } from '../core/timing/launch-history.js';
+import { summarise } from '../core/timing/statistics.js';
 
 type Random = () => number;
 

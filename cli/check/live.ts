@@ -1,15 +1,15 @@
 import pMap from 'p-map';
-import type { Item } from '../../functions/aws/account.js';
-import { toGroup } from '../../functions/aws/gather/group.js';
-import type { Group } from '../../functions/model/group.js';
-import { groupBy } from '../../functions/model/lists.js';
-import type { Snapshot } from '../../functions/model/snapshot.js';
-import { TAGS, tagValue } from '../../functions/model/tags.js';
-import type { Instant } from '../../functions/model/time.js';
-import { addLiveFacts } from '../../functions/workflows/add-live-facts.js';
-import type { Io } from '../io.js';
+import type { Item } from '../../account/account.js';
+import { toGroup } from '../../account/gather/group.js';
+import type { Group } from '../../core/model/group.js';
+import { groupBy } from '../../core/model/lists.js';
+import type { Snapshot } from '../../core/model/snapshot.js';
+import { TAGS, tagValue } from '../../core/model/tags.js';
+import type { Instant } from '../../core/model/time.js';
+import { addLiveFacts } from '../../account/add-live-facts.js';
+import type { Io } from '../../readers/input/io.js';
 import { type AccountOptions, openAccount, readGroups } from '../open-account.js';
-import type { Checkable } from './judge.js';
+import type { Checkable } from '../../api/check.js';
 
 const GROUPS_AT_ONCE = 4;
 const LOGICAL_ID_TAG = 'aws:cloudformation:logical-id';

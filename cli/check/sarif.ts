@@ -1,9 +1,9 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { CATALOGUE } from '../../functions/causes/catalogue.js';
-import type { Note, Report, Severity } from '../../functions/model/note.js';
-import { noteParagraphs } from '../../functions/render/note-text.js';
-import { printable } from '../../functions/render/quote.js';
+import { CATALOGUE } from '../../core/causes/catalogue.js';
+import type { Note, Report, Severity } from '../../core/model/note.js';
+import { noteParagraphs } from '../../core/text/note-text.js';
+import { printable } from '../../core/text/quote.js';
 import manifest from '../../package.json' with { type: 'json' };
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';

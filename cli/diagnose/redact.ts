@@ -1,6 +1,6 @@
-import { withoutBlob } from '../../functions/diagnosis/recognise.js';
-import type { ReadKey } from '../../functions/model/reads.js';
-import { TAGS } from '../../functions/model/tags.js';
+import { withoutBlob } from '../../core/diagnosis/recognise.js';
+import type { ReadKey } from '../../core/model/reads.js';
+import { TAGS } from '../../core/model/tags.js';
 
 type Json = Record<string, unknown>;
 

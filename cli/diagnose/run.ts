@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Dialect } from '../../functions/model/dialect.js';
-import type { Note, Report } from '../../functions/model/note.js';
-import type { Observed } from '../../functions/model/observed.js';
-import type { Instant } from '../../functions/model/time.js';
-import { guardrailCommand, printable } from '../../functions/render/quote.js';
-import { counted, duration } from '../../functions/render/words.js';
-import { type Look, look } from '../../functions/workflows/look.js';
-import { type Io, UserError } from '../io.js';
+import type { Dialect } from '../../core/model/dialect.js';
+import type { Note, Report } from '../../core/model/note.js';
+import type { Observed } from '../../core/model/observed.js';
+import type { Instant } from '../../core/model/time.js';
+import { guardrailCommand, printable } from '../../core/text/quote.js';
+import { counted, duration } from '../../core/text/words.js';
+import { type Look, look } from '../../account/look.js';
+import { type Io, UserError } from '../../readers/input/io.js';
 import {
   type AccountOptions,
   findGroup,

@@ -1,10 +1,10 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Account, accountOf, READ_KEYS } from '../../functions/aws/account.js';
-import type { ReadKey } from '../../functions/model/reads.js';
-import type { Instant } from '../../functions/model/time.js';
-import { UserError } from '../io.js';
-import { SCENARIO_FORMAT } from '../scenario/contents.js';
+import { type Account, accountOf, READ_KEYS } from '../../account/account.js';
+import type { ReadKey } from '../../core/model/reads.js';
+import type { Instant } from '../../core/model/time.js';
+import { UserError } from '../../readers/input/io.js';
+import { SCENARIO_FORMAT } from '../../readers/scenario/contents.js';
 import { redactedJson } from './redact.js';
 
 export interface Recording {

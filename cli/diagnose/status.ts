@@ -1,12 +1,12 @@
-import { ifKnown } from '../../functions/model/fact.js';
-import { capacityOf, isShort } from '../../functions/model/group.js';
-import { isActive, type Refresh } from '../../functions/model/refresh.js';
-import { groupOf, type Snapshot } from '../../functions/model/snapshot.js';
-import { isIgnored, TAGS } from '../../functions/model/tags.js';
-import type { Instant } from '../../functions/model/time.js';
-import { printable } from '../../functions/render/quote.js';
-import { clockTime, counted } from '../../functions/render/words.js';
-import type { Look } from '../../functions/workflows/look.js';
+import { ifKnown } from '../../core/model/fact.js';
+import { capacityOf, isShort } from '../../core/model/group.js';
+import { isActive, type Refresh } from '../../core/model/refresh.js';
+import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
+import { isIgnored, TAGS } from '../../core/model/tags.js';
+import type { Instant } from '../../core/model/time.js';
+import { printable } from '../../core/text/quote.js';
+import { clockTime, counted } from '../../core/text/words.js';
+import type { Look } from '../../account/look.js';
 import { placeOf } from '../print.js';
 
 export function runningRefresh({ refreshes }: Snapshot): Refresh | undefined {

@@ -1,11 +1,11 @@
-import { isFault } from '../../functions/diagnosis/diagnose.js';
-import { ifKnown, isPassing } from '../../functions/model/fact.js';
-import { isShort } from '../../functions/model/group.js';
-import type { Observed } from '../../functions/model/observed.js';
-import { groupOf, type Snapshot } from '../../functions/model/snapshot.js';
-import { type Instant, MINUTE, SECOND, secondsBetween } from '../../functions/model/time.js';
-import { duration } from '../../functions/render/words.js';
-import type { Look } from '../../functions/workflows/look.js';
+import { isFault } from '../../core/diagnosis/diagnose.js';
+import { ifKnown, isPassing } from '../../core/model/fact.js';
+import { isShort } from '../../core/model/group.js';
+import type { Observed } from '../../core/model/observed.js';
+import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
+import { type Instant, MINUTE, SECOND, secondsBetween } from '../../core/model/time.js';
+import { duration } from '../../core/text/words.js';
+import type { Look } from '../../account/look.js';
 import type { Progress } from './progress.js';
 import { runningRefresh, statusOf } from './status.js';
 

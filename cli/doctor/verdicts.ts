@@ -1,10 +1,10 @@
-import type { AlarmState, StackSummary, Subscriber } from '../../functions/aws/deployed-stack.js';
-import { SWEEP_SECONDS } from '../../functions/model/config.js';
-import type { Fact } from '../../functions/model/fact.js';
-import type { Subject } from '../../functions/model/note.js';
-import { type Instant, secondsBetween } from '../../functions/model/time.js';
-import { awsCommand } from '../../functions/render/quote.js';
-import { counted, duration, listed } from '../../functions/render/words.js';
+import type { AlarmState, StackSummary, Subscriber } from './deployed-stack.js';
+import { SWEEP_SECONDS } from '../../core/stack/config.js';
+import type { Fact } from '../../core/model/fact.js';
+import type { Subject } from '../../core/model/note.js';
+import { type Instant, secondsBetween } from '../../core/model/time.js';
+import { awsCommand } from '../../core/text/quote.js';
+import { counted, duration, listed } from '../../core/text/words.js';
 
 /** What one check found. `unchecked` is for a read that failed, which shows nothing about the stack. */
 export interface Verdict {

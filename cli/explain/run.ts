@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
-import { CATALOGUE, findCause } from '../../functions/causes/catalogue.js';
-import type { Cause } from '../../functions/causes/cause.js';
-import type { Dialect } from '../../functions/model/dialect.js';
-import type { Report } from '../../functions/model/note.js';
-import { OUTLOOK_WORDS, section } from '../../functions/render/note-text.js';
-import { guardrailCommand, printable } from '../../functions/render/quote.js';
-import { listed } from '../../functions/render/words.js';
-import { notText, readText } from '../input/read-text.js';
-import { type Io, UserError } from '../io.js';
+import { CATALOGUE, findCause } from '../../core/causes/catalogue.js';
+import type { Cause } from '../../core/causes/cause.js';
+import type { Dialect } from '../../core/model/dialect.js';
+import type { Report } from '../../core/model/note.js';
+import { OUTLOOK_WORDS, section } from '../../core/text/note-text.js';
+import { guardrailCommand, printable } from '../../core/text/quote.js';
+import { listed } from '../../core/text/words.js';
+import { notText, readText } from '../../readers/input/read-text.js';
+import { type Io, UserError } from '../../readers/input/io.js';
 import { painter, printJson, printParagraphs, reportParagraphs, stylesOf } from '../print.js';
-import { explainText } from './report.js';
+import { explainText } from '../../api/explain.js';
 
 export interface ExplainFlags {
   format: 'text' | 'json';

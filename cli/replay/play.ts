@@ -1,14 +1,14 @@
-import { ReadFailure } from '../../functions/aws/read-failure.js';
+import { ReadFailure } from '../../account/read-failure.js';
 import { readGroups } from '../../functions/aws/store.js';
-import type { Options } from '../../functions/model/config.js';
-import { AUTO_SCALING_SOURCE, NOTE_EVENT, SCHEDULED } from '../../functions/model/events.js';
-import { distinct, distinctBy } from '../../functions/model/lists.js';
-import type { Note } from '../../functions/model/note.js';
-import { type Instant, toInstant } from '../../functions/model/time.js';
-import { counted } from '../../functions/render/words.js';
-import { UserError } from '../io.js';
-import { type Answers, embeddedAccount } from '../scenario/embedded-account.js';
-import type { Scenario, ScenarioEvent } from '../scenario/load.js';
+import type { Options } from '../../core/stack/config.js';
+import { AUTO_SCALING_SOURCE, NOTE_EVENT, SCHEDULED } from '../../core/model/events.js';
+import { distinct, distinctBy } from '../../core/model/lists.js';
+import type { Note } from '../../core/model/note.js';
+import { type Instant, toInstant } from '../../core/model/time.js';
+import { counted } from '../../core/text/words.js';
+import { UserError } from '../../readers/input/io.js';
+import { type Answers, embeddedAccount } from '../../account/saved.js';
+import type { Scenario, ScenarioEvent } from '../../readers/scenario/load.js';
 import { type LocalStack, localStack, type Traffic } from './local-stack.js';
 import { passesRules } from './rules.js';
 

@@ -1,5 +1,5 @@
-import { type Pattern, RULE_PATTERNS } from '../../functions/model/events.js';
-import { matchesWildcard } from '../../functions/model/wildcard.js';
+import { type Pattern, RULE_PATTERNS } from '../../core/model/events.js';
+import { matchesWildcard } from '../../core/model/wildcard.js';
 
 function matches(pattern: Pattern, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Dialect } from '../../functions/model/dialect.js';
-import { distinct, distinctBy } from '../../functions/model/lists.js';
-import type { Report } from '../../functions/model/note.js';
-import { section } from '../../functions/render/note-text.js';
-import { printable } from '../../functions/render/quote.js';
-import { clockTime, counted } from '../../functions/render/words.js';
-import type { Io } from '../io.js';
+import type { Dialect } from '../../core/model/dialect.js';
+import { distinct, distinctBy } from '../../core/model/lists.js';
+import type { Report } from '../../core/model/note.js';
+import { section } from '../../core/text/note-text.js';
+import { printable } from '../../core/text/quote.js';
+import { clockTime, counted } from '../../core/text/words.js';
+import type { Io } from '../../readers/input/io.js';
 import { type Paint, painter, printJson, printParagraphs, stylesOf } from '../print.js';
-import { joinAnswers, loadScenario, type Scenario, scenariosAt } from '../scenario/load.js';
+import { joinAnswers, loadScenario, type Scenario, scenariosAt } from '../../readers/scenario/load.js';
 import { type Played, play } from './play.js';
 
 export interface ReplayOptions {

@@ -1,4 +1,4 @@
-import { groupBy } from '../../functions/model/lists.js';
+import { groupBy } from '../../core/model/lists.js';
 
 const WIDTHS = [5, 10, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600];
 const MOST_ROWS = 8;

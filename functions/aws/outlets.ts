@@ -1,4 +1,4 @@
-import type { Email } from '../model/note.js';
+import type { Email } from '../../core/model/note.js';
 
 /** The SNS message attributes that filter policies can match. */
 export interface MailAttributes {

@@ -8,7 +8,7 @@ import {
   type MailBudget,
   mailBudget,
 } from '../incidents/record.js';
-import { DAY, type Instant } from '../model/time.js';
+import { DAY, type Instant } from '../../core/model/time.js';
 import type { Row, Table } from './table.js';
 
 /** One kind of stored item. */

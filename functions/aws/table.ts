@@ -1,4 +1,4 @@
-import type { Instant } from '../model/time.js';
+import type { Instant } from '../../core/model/time.js';
 
 /** One stored item: a JSON text, the version of its format, and a token that changes with every write. */
 export interface Row {

@@ -8,7 +8,7 @@ import {
   METRIC_NAMESPACE,
   METRIC_SERVICE,
   METRICS,
-} from '../model/config.js';
+} from '../../core/stack/config.js';
 import type { Monitor, Services } from '../workflows/services.js';
 
 /** The construct validates the options and writes this variable, so it is only checked for being there. */

@@ -1,7 +1,7 @@
-import { lazily } from '../aws/client-config.js';
-import { autoScalingClient, groupReads } from '../aws/live/auto-scaling.js';
-import { snsOutlets } from '../aws/live/sns.js';
-import { queueOutlet } from '../aws/live/sqs.js';
+import { lazily } from '../../account/client-config.js';
+import { autoScalingClient, groupReads } from '../../account/live/auto-scaling.js';
+import { snsOutlets } from '../aws/sns.js';
+import { queueOutlet } from '../aws/sqs.js';
 import type { SweepServices } from '../workflows/services.js';
 import { sweep } from '../workflows/sweep.js';
 import { type ScheduleHandler, scheduleHandler } from './create-handlers.js';

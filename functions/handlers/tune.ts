@@ -1,6 +1,6 @@
-import { lazily } from '../aws/client-config.js';
-import { autoScalingClient, groupReads, hookReads } from '../aws/live/auto-scaling.js';
-import { parameterWrites, waitWrites } from '../aws/live/tuner.js';
+import { lazily } from '../../account/client-config.js';
+import { autoScalingClient, groupReads, hookReads } from '../../account/live/auto-scaling.js';
+import { parameterWrites, waitWrites } from '../../account/live/tuner.js';
 import type { TuneServices } from '../workflows/services.js';
 import { tuneBatch } from '../workflows/tune-batch.js';
 import { type QueueHandler, queueHandler } from './create-handlers.js';

@@ -1,7 +1,7 @@
-import { type CauseId, familyOf } from '../model/cause-ids.js';
-import type { MailTimings } from '../model/config.js';
-import { DAY, type Instant, SECOND } from '../model/time.js';
-import type { Ending } from '../render/closing-mail.js';
+import { type CauseId, familyOf } from '../../core/model/cause-ids.js';
+import type { MailTimings } from '../../core/stack/config.js';
+import { DAY, type Instant, SECOND } from '../../core/model/time.js';
+import type { Ending } from '../mail/closing-mail.js';
 import type { IncidentStep } from './incident.js';
 import type { Incident } from './record.js';
 import type { Sighting } from './sighting.js';

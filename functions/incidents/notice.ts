@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
-import type { Diagnosis } from '../diagnosis/diagnose.js';
-import { CLOSED_EVENT, NOTE_EVENT } from '../model/events.js';
-import { distinct } from '../model/lists.js';
-import { type Note, SEVERITY_RANK } from '../model/note.js';
-import type { Snapshot } from '../model/snapshot.js';
-import type { Instant } from '../model/time.js';
-import { closingMail } from '../render/closing-mail.js';
-import { noteMail } from '../render/note-mail.js';
-import { clipped } from '../render/words.js';
+import type { Diagnosis } from '../../core/diagnosis/diagnose.js';
+import { CLOSED_EVENT, NOTE_EVENT } from '../../core/model/events.js';
+import { distinct } from '../../core/model/lists.js';
+import { type Note, SEVERITY_RANK } from '../../core/model/note.js';
+import type { Snapshot } from '../../core/model/snapshot.js';
+import type { Instant } from '../../core/model/time.js';
+import { closingMail } from '../mail/closing-mail.js';
+import { noteMail } from '../mail/note-mail.js';
+import { clipped } from '../../core/text/words.js';
 import type { News } from './incident.js';
 import type { Notice } from './record.js';
 

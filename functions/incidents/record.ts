@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { REFRESH_EVENTS } from '../model/events.js';
-import { nothingObserved, type Observed } from '../model/observed.js';
+import { REFRESH_EVENTS } from '../../core/model/events.js';
+import { nothingObserved, type Observed } from '../../core/model/observed.js';
 
 // These schemas are the stored format. A new optional field is safe. Any other change needs a new FORMAT and a
 // migration in aws/store.ts.

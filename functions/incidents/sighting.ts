@@ -1,8 +1,8 @@
-import type { Diagnosis } from '../diagnosis/diagnose.js';
-import { ifKnown, isPassing } from '../model/fact.js';
-import { type Capacity, capacityOf, hasFailed, isStuck } from '../model/group.js';
-import { groupOf, type Snapshot } from '../model/snapshot.js';
-import type { Instant } from '../model/time.js';
+import type { Diagnosis } from '../../core/diagnosis/diagnose.js';
+import { ifKnown, isPassing } from '../../core/model/fact.js';
+import { type Capacity, capacityOf, hasFailed, isStuck } from '../../core/model/group.js';
+import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
+import type { Instant } from '../../core/model/time.js';
 
 /** What the mail rules need to know of one look. */
 export interface Sighting {

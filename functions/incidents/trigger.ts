@@ -7,11 +7,11 @@ import {
   REFRESH_EVENTS,
   SAMPLE_REQUEST,
   TERMINATED,
-} from '../model/events.js';
-import type { Failure, RefreshEvent } from '../model/observed.js';
-import { type Instant, toInstant } from '../model/time.js';
-import { printable } from '../render/quote.js';
-import { clipped } from '../render/words.js';
+} from '../../core/model/events.js';
+import type { Failure, RefreshEvent } from '../../core/model/observed.js';
+import { type Instant, toInstant } from '../../core/model/time.js';
+import { printable } from '../../core/text/quote.js';
+import { clipped } from '../../core/text/words.js';
 import type { GroupSubject } from './record.js';
 
 /** A reason to look at a group. */

@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
-import type { Config } from '../model/config.js';
-import { ifKnown } from '../model/fact.js';
-import type { Note } from '../model/note.js';
-import { isActive } from '../model/refresh.js';
-import { groupOf, type Snapshot } from '../model/snapshot.js';
-import type { Instant } from '../model/time.js';
-import { tuningOf } from '../model/tuning.js';
-import { toParameters } from '../waits/parameters.js';
-import { raiseOf } from '../waits/raise.js';
-import { recommendWaits } from '../waits/recommend.js';
+import type { Config } from '../../core/stack/config.js';
+import { ifKnown } from '../../core/model/fact.js';
+import type { Note } from '../../core/model/note.js';
+import { isActive } from '../../core/model/refresh.js';
+import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
+import type { Instant } from '../../core/model/time.js';
+import { tuningOf } from '../../core/model/tuning.js';
+import { toParameters } from '../../core/timing/parameters.js';
+import { raiseOf } from '../../core/timing/raise.js';
+import { recommendWaits } from '../../core/timing/recommend.js';
 import { type GroupRecord, raise } from './record.js';
 import { isLeftOut } from './watch.js';
 

@@ -4,10 +4,10 @@ import { budgetSlot, groupSlot, type Held, update } from '../aws/store.js';
 import { spendOnDigest } from '../incidents/budget.js';
 import { marked } from '../incidents/outbox.js';
 import type { Channel, GroupRecord, Notice } from '../incidents/record.js';
-import { FALLBACK_AUDIENCE } from '../model/config.js';
-import { distinct, groupBy } from '../model/lists.js';
-import { chatMessage } from '../render/chat.js';
-import { digestMail } from '../render/digest-mail.js';
+import { FALLBACK_AUDIENCE } from '../../core/stack/config.js';
+import { distinct, groupBy } from '../../core/model/lists.js';
+import { chatMessage } from '../mail/chat.js';
+import { digestMail } from '../mail/digest-mail.js';
 import type { SweepServices } from './services.js';
 
 type Saved = Held<GroupRecord> & { value: GroupRecord };

@@ -1,10 +1,10 @@
-import type { Account } from '../aws/account.js';
+import type { Account } from '../../account/account.js';
 import type { Outlets } from '../aws/outlets.js';
 import type { Table } from '../aws/table.js';
-import type { Tuner } from '../aws/tuner.js';
-import type { Config, METRICS } from '../model/config.js';
-import type { Instant } from '../model/time.js';
-import type { Look } from './look.js';
+import type { Tuner } from '../../account/tuner.js';
+import type { Config, METRICS } from '../../core/stack/config.js';
+import type { Instant } from '../../core/model/time.js';
+import type { Look } from '../../account/look.js';
 
 /** Logs and metrics. Nothing of a message's body or of an account's answers is given to it, only names and causes. */
 export interface Monitor {

@@ -1,10 +1,10 @@
 // The account that the benchmarks examine, in the shapes of AWS's answers.
 import { randomUUID } from 'node:crypto';
-import type { Answers } from '../../cli/scenario/embedded-account.js';
-import type { Item } from '../../functions/aws/account.js';
-import { AUTO_SCALING_SOURCE, LAUNCH_FAILED } from '../../functions/model/events.js';
-import { catalogueTypes } from '../../functions/model/instance-catalogue.js';
-import { DAY, type Instant } from '../../functions/model/time.js';
+import type { Answers } from '../../account/saved.js';
+import type { Item } from '../../account/account.js';
+import { AUTO_SCALING_SOURCE, LAUNCH_FAILED } from '../../core/model/events.js';
+import { catalogueTypes } from '../../core/model/instance-catalogue.js';
+import { DAY, type Instant } from '../../core/model/time.js';
 
 type Group = Item<'AutoScalingGroups'>;
 type Activity = Item<'Activities'>;

@@ -1,8 +1,8 @@
-import type { Answers } from '../../cli/scenario/embedded-account.js';
-import type { Item } from '../../functions/aws/account.js';
-import type { CauseId } from '../../functions/model/cause-ids.js';
-import type { Note } from '../../functions/model/note.js';
-import { MINUTE, SECOND } from '../../functions/model/time.js';
+import type { Answers } from '../../account/saved.js';
+import type { Item } from '../../account/account.js';
+import type { CauseId } from '../../core/model/cause-ids.js';
+import type { Note } from '../../core/model/note.js';
+import { MINUTE, SECOND } from '../../core/model/time.js';
 import { BATCH_WINDOW_SECONDS } from '../../infra/queues.js';
 import { failureEvent, group, HOME, launch, MESSAGES, SNAPSHOT, surroundings } from './account.js';
 import { type Call, invoke } from './loopback-aws.js';

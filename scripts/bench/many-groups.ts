@@ -1,4 +1,4 @@
-import { SECOND } from '../../functions/model/time.js';
+import { SECOND } from '../../core/model/time.js';
 import { invoke } from './loopback-aws.js';
 import type { Cost } from './processes.js';
 import type { Row } from './row.js';

@@ -1,8 +1,8 @@
 import { type LocalStack, localStack } from '../../cli/replay/local-stack.js';
-import { type Answers, embeddedAccount } from '../../cli/scenario/embedded-account.js';
-import { accountOf } from '../../functions/aws/account.js';
-import { SWEEP_SECONDS } from '../../functions/model/config.js';
-import { type Instant, SECOND } from '../../functions/model/time.js';
+import { type Answers, embeddedAccount } from '../../account/saved.js';
+import { accountOf } from '../../account/account.js';
+import { SWEEP_SECONDS } from '../../core/stack/config.js';
+import { type Instant, SECOND } from '../../core/model/time.js';
 import { failureEvent, group, groupNames, HOME, launch, MESSAGES, surroundings } from './account.js';
 
 export const STORM_SECONDS = 600;

@@ -1,5 +1,5 @@
 // Answers the SDK's read calls from an embedded account, in each service's own wire format.
-import type { Account } from '../../functions/aws/account.js';
+import type { Account } from '../../account/account.js';
 
 /** A request's fields. The XML services number the members of a list: "Filter.1.Value.2". */
 export type Fields = Record<string, string>;

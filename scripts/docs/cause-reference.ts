@@ -1,8 +1,8 @@
-import { CATALOGUE } from '../../functions/causes/catalogue.js';
-import type { Cause } from '../../functions/causes/cause.js';
-import { CAUSE_IDS, type Family } from '../../functions/model/cause-ids.js';
-import type { Outlook } from '../../functions/model/note.js';
-import { listed } from '../../functions/render/words.js';
+import { CATALOGUE } from '../../core/causes/catalogue.js';
+import type { Cause } from '../../core/causes/cause.js';
+import { CAUSE_IDS, type Family } from '../../core/model/cause-ids.js';
+import type { Outlook } from '../../core/model/note.js';
+import { listed } from '../../core/text/words.js';
 
 const TITLES: Record<Family, string> = {
   launch: 'Launch failures',

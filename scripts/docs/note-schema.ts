@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Note } from '../../functions/model/note.js';
+import type { Note } from '../../core/model/note.js';
 
 // Objects are open and ids are plain strings, since a later release may add fields and causes.
 

@@ -1,12 +1,12 @@
 import { describe, expect, it, vi } from 'vitest';
-import { accountOf } from '../../functions/aws/account.js';
-import { withCache, withDeadline } from '../../functions/aws/account-limits.js';
-import { createReader } from '../../functions/aws/gather/reader.js';
-import { autoScalingClient } from '../../functions/aws/live/auto-scaling.js';
-import { eventOutlet } from '../../functions/aws/live/event-bridge.js';
-import { snsOutlets } from '../../functions/aws/live/sns.js';
-import { waitWrites } from '../../functions/aws/live/tuner.js';
-import { liveAccount } from '../../functions/aws/live-account.js';
+import { accountOf } from '../../account/account.js';
+import { withCache, withDeadline } from '../../account/account-limits.js';
+import { createReader } from '../../account/gather/reader.js';
+import { autoScalingClient } from '../../account/live/auto-scaling.js';
+import { eventOutlet } from '../../functions/aws/event-bridge.js';
+import { snsOutlets } from '../../functions/aws/sns.js';
+import { waitWrites } from '../../account/live/tuner.js';
+import { liveAccount } from '../../account/live-account.js';
 import { ec2Error, fakeAws, queryError, queryResult } from '../support/fake-aws.js';
 
 const member = (name) => `<member><AutoScalingGroupName>${name}</AutoScalingGroupName></member>`;

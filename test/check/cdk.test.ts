@@ -11,7 +11,7 @@ import {
   Vpc,
 } from 'aws-cdk-lib/aws-ec2';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { AsgGuardrailChecks } from '../../cli/cdk-plugin.js';
+import { AsgGuardrailChecks } from '../../infra/cdk-plugin.js';
 import { answers } from '../support/account.js';
 import { cliJson, folderWith } from '../support/cli.js';
 import { clustered, refreshing, stack, textOf } from './templates.js';

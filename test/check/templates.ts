@@ -1,6 +1,6 @@
 // Factories for CloudFormation templates.
-import { parseTemplate } from '../../cli/check/template/parse.js';
-import { readTemplate } from '../../cli/check/template/read-template.js';
+import { parseTemplate } from '../../readers/cloudformation/parse.js';
+import { readTemplate } from '../../readers/cloudformation/read-template.js';
 import { IMAGE, SUBNET_A } from '../support/account.js';
 
 export const FARM = 'test/check/fixtures/render-farm.yaml';

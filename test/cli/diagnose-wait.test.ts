@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { progressOn } from '../../cli/diagnose/progress.js';
 import { waitUntilSettled } from '../../cli/diagnose/wait.js';
-import { embeddedAccount } from '../../cli/scenario/embedded-account.js';
+import { embeddedAccount } from '../../account/saved.js';
 import { answers, at, failed, group, instances, NOW, offerings, refresh, ZONE_A } from '../support/account.js';
 import { lookAt } from '../support/cause-suite.js';
 import { cli } from '../support/cli.js';

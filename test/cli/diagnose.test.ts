@@ -6,7 +6,7 @@ import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { record } from '../../cli/diagnose/save.js';
 import { survey } from '../../cli/diagnose/survey.js';
 import { openAccount } from '../../cli/open-account.js';
-import { embeddedAccount } from '../../cli/scenario/embedded-account.js';
+import { embeddedAccount } from '../../account/saved.js';
 import {
   answers,
   at,

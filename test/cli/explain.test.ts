@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { MOST_PER_CAUSE } from '../../cli/explain/report.js';
+import { MOST_PER_CAUSE } from '../../api/explain.js';
 import { ACCOUNT, failed, failureEvent, launched, REGION, refresh } from '../support/account.js';
 import { cli, cliJson, folderWith } from '../support/cli.js';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { parseData } from '../../cli/input/parse-data.js';
-import { MOST_YAML_BYTES } from '../../cli/input/parse-yaml.js';
+import { parseData } from '../../readers/input/parse-data.js';
+import { MOST_YAML_BYTES } from '../../readers/input/parse-yaml.js';
 
 const parse = (text) => parseData({ name: 'f', text });
 const bomb = Array.from({ length: 9 }, (_, i) => `k${i + 1}: &a${i + 1} [${Array(9).fill(`*a${i}`)}]`).join('\n');

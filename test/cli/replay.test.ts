@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { passesRules } from '../../cli/replay/rules.js';
-import { REFRESH_EVENTS } from '../../functions/model/events.js';
+import { REFRESH_EVENTS } from '../../core/model/events.js';
 import { answers, event, failed, failureEvent, sweepEvent } from '../support/account.js';
 import { cli, cliJson, folderWith } from '../support/cli.js';
 import { misplaced, PLACEMENT, recovered, SHORTAGE } from '../support/stack.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import { embeddedAccount } from '../../cli/scenario/embedded-account.js';
+import { embeddedAccount } from '../../account/saved.js';
 import { answers, failed, hook, launched, refresh } from '../support/account.js';
 import { cli } from '../support/cli.js';
 

@@ -5,7 +5,7 @@ import { EventBus } from 'aws-cdk-lib/aws-events';
 import { Key } from 'aws-cdk-lib/aws-kms';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import { expect, it } from 'vitest';
-import { DEFAULT_OPTIONS } from '../../functions/model/config.js';
+import { DEFAULT_OPTIONS } from '../../core/stack/config.js';
 import { AsgGuardrail } from '../../infra/index.js';
 import { OPTION_NAMES, OptionError } from '../../infra/settings.js';
 import { EMAIL, functionsOf, KEY, propertiesOf, stackWith, TOPIC, templateWith } from './synth.js';

@@ -20,7 +20,7 @@ import {
 import { CreateTopicCommand, SNSClient } from '@aws-sdk/client-sns';
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { GUARDRAIL_SOURCE, LAUNCH_FAILED, NOTE_EVENT, TERMINATED } from '../../functions/model/events.js';
+import { GUARDRAIL_SOURCE, LAUNCH_FAILED, NOTE_EVENT, TERMINATED } from '../../core/model/events.js';
 import { event, sweepEvent, USER_DATA } from '../support/account.js';
 import { createQueue, deploy, listenTo, putEvents, takeAll } from './support/deploy.js';
 import { useMoto } from './support/moto.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { accountOf } from '../../functions/aws/account.js';
+import { accountOf } from '../../account/account.js';
 import { examineBatch } from '../../functions/workflows/examine-batch.js';
 import {
   failed,

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { applyChanges } from '../../functions/diagnosis/apply-changes.js';
-import { diagnose } from '../../functions/diagnosis/diagnose.js';
-import { DIALECTS } from '../../functions/model/dialect.js';
+import { applyChanges } from '../../core/diagnosis/apply-changes.js';
+import { diagnose } from '../../core/diagnosis/diagnose.js';
+import { DIALECTS } from '../../core/model/dialect.js';
 import { NOW } from '../support/account.js';
 import { lookAt } from '../support/cause-suite.js';
 import { accounts } from './faulty-accounts.js';

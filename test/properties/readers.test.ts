@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { explainText } from '../../cli/explain/report.js';
-import { sieveOf } from '../../cli/explain/sieve.js';
-import { parseData } from '../../cli/input/parse-data.js';
-import { decode } from '../../cli/input/read-text.js';
-import { CATALOGUE } from '../../functions/causes/catalogue.js';
-import { keywordsOf } from '../../functions/diagnosis/keywords.js';
-import { patternsOf, TIERS } from '../../functions/diagnosis/recognise.js';
+import { explainText } from '../../api/explain.js';
+import { sieveOf } from '../../readers/log/sieve.js';
+import { parseData } from '../../readers/input/parse-data.js';
+import { decode } from '../../readers/input/read-text.js';
+import { CATALOGUE } from '../../core/causes/catalogue.js';
+import { keywordsOf } from '../../core/diagnosis/keywords.js';
+import { patternsOf, TIERS } from '../../core/diagnosis/recognise.js';
 import { answers, failed, failureEvent } from '../support/account.js';
 import { cli } from '../support/cli.js';
 

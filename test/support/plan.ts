@@ -1,5 +1,5 @@
 // Factories for the output of `terraform show -json`.
-import { readPlan } from '../../cli/check/plan/read-plan.js';
+import { readPlan } from '../../readers/terraform-plan/read-plan.js';
 
 /** A value that is known only after apply. */
 export const UNKNOWN = Symbol('unknown');

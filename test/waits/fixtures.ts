@@ -1,6 +1,6 @@
-import { known } from '../../functions/model/fact.js';
-import { emptyGroup } from '../../functions/model/group.js';
-import { emptySnapshot } from '../../functions/model/snapshot.js';
+import { known } from '../../core/model/fact.js';
+import { emptyGroup } from '../../core/model/group.js';
+import { emptySnapshot } from '../../core/model/snapshot.js';
 import { at, group, instance, instanceId, launched, NOW, TARGET_GROUP, VPC } from '../support/account.js';
 
 export const launchOf = (n, seconds, took = 30, fields = {}) =>

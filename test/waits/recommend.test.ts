@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { recommendWaits } from '../../functions/waits/recommend.js';
-import { summarise } from '../../functions/waits/statistics.js';
+import { recommendWaits } from '../../core/timing/recommend.js';
+import { summarise } from '../../core/timing/statistics.js';
 import { at, failed, group, hook, instances, NOW, refresh, template } from '../support/account.js';
 import { lookAt } from '../support/cause-suite.js';
 import { abandoned, answering, BALANCED, history, launchOf, looping, spread, target, watched } from './fixtures.js';

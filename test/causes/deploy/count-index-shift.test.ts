@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { emptySnapshot } from '../../../functions/model/snapshot.js';
+import { emptySnapshot } from '../../../core/model/snapshot.js';
 import { causeSuite } from '../../support/cause-suite.js';
 import { listPlan, read, UNKNOWN } from '../../support/plan.js';
 

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { known } from '../../../functions/model/fact.js';
-import { emptyGroup } from '../../../functions/model/group.js';
-import { emptySnapshot } from '../../../functions/model/snapshot.js';
+import { known } from '../../../core/model/fact.js';
+import { emptyGroup } from '../../../core/model/group.js';
+import { emptySnapshot } from '../../../core/model/snapshot.js';
 import { at, group, instances, launched, NOW } from '../../support/account.js';
 import { causeSuite } from '../../support/cause-suite.js';
 import { cliJson } from '../../support/cli.js';

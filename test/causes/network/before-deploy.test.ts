@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { diagnose } from '../../../functions/diagnosis/diagnose.js';
-import { known } from '../../../functions/model/fact.js';
-import { emptyGroup } from '../../../functions/model/group.js';
-import { emptySnapshot } from '../../../functions/model/snapshot.js';
+import { diagnose } from '../../../core/diagnosis/diagnose.js';
+import { known } from '../../../core/model/fact.js';
+import { emptyGroup } from '../../../core/model/group.js';
+import { emptySnapshot } from '../../../core/model/snapshot.js';
 import { NOW, VPC, ZONE_A, ZONE_B } from '../../support/account.js';
 
 const [SUBNET, OTHER_SUBNET, SECURITY_GROUP, TARGETS] = [

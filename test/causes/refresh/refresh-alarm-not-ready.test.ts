@@ -1,4 +1,4 @@
-import { known } from '../../../functions/model/fact.js';
+import { known } from '../../../core/model/fact.js';
 import { at, instanceId } from '../../support/account.js';
 import { causeSuite } from '../../support/cause-suite.js';
 import { alarm, ended, gives, refreshing, says, WATCHED, written } from './fixtures.js';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { unreadable } from '../../../functions/model/fact.js';
+import { unreadable } from '../../../core/model/fact.js';
 import { group, hook, instances } from '../../support/account.js';
 import { causeSuite } from '../../support/cause-suite.js';
 import { edits, history, launchHook, spread, written } from '../../waits/fixtures.js';

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: Fn::Sub has the same syntax
 import { describe, expect, test } from 'vitest';
-import { get, rootOf } from '../../../cli/check/template/evaluate.js';
-import { parseTemplate } from '../../../cli/check/template/parse.js';
+import { get, rootOf } from '../../../readers/cloudformation/evaluate.js';
+import { parseTemplate } from '../../../readers/cloudformation/parse.js';
 
 const SECTIONS = `
 Parameters:

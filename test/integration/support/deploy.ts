@@ -3,8 +3,8 @@ import { CloudFormationClient, CreateStackCommand, DescribeStacksCommand } from 
 import { EventBridgeClient, PutEventsCommand } from '@aws-sdk/client-eventbridge';
 import { SNSClient, SubscribeCommand } from '@aws-sdk/client-sns';
 import { CreateQueueCommand, DeleteMessageCommand, ReceiveMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { CONFIG_VARIABLE } from '../../../functions/model/config.js';
-import { DEFAULT_STACK_NAME } from '../../../functions/model/stack-outputs.js';
+import { CONFIG_VARIABLE } from '../../../core/stack/config.js';
+import { DEFAULT_STACK_NAME } from '../../../core/stack/stack-outputs.js';
 import { MOTO_ACCOUNT, MOTO_REGION } from './moto.js';
 import { outputOf, tool } from './tools.js';
 

@@ -1,0 +1,109 @@
+import type * as aws from '@aws-sdk/client-auto-scaling';
+import type { Activity, Group, Hook, Instance } from '../../core/model/group.js';
+import { distinct } from '../../core/model/lists.js';
+import { toInstant } from '../../core/model/time.js';
+
+function commaList(text: string | undefined): string[] {
+  return (text ?? '')
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
+function toInstance(instance: aws.Instance): Instance {
+  return {
+    id: instance.InstanceId ?? '',
+    type: instance.InstanceType,
+    zone: instance.AvailabilityZone,
+    state: instance.LifecycleState ?? '',
+    healthy: instance.HealthStatus?.toLowerCase() !== 'unhealthy',
+    protected: instance.ProtectedFromScaleIn ?? false,
+    weight: Number(instance.WeightedCapacity) || 1,
+    source: instance.LaunchTemplate?.LaunchTemplateName ?? instance.LaunchConfigurationName,
+    version: instance.LaunchTemplate?.Version,
+  };
+}
+
+export function toGroup(group: aws.AutoScalingGroup): Group {
+  const tags = group.Tags ?? [];
+  const overrides = group.MixedInstancesPolicy?.LaunchTemplate?.Overrides ?? [];
+  const traffic = (matches: (type?: string) => boolean): (string | undefined)[] =>
+    (group.TrafficSources ?? []).filter(({ Type }) => matches(Type)).map(({ Identifier }) => Identifier);
+  const { InstanceMaintenancePolicy: maintenance, WarmPoolConfiguration: warmPool } = group;
+  return {
+    name: group.AutoScalingGroupName ?? '',
+    min: group.MinSize,
+    max: group.MaxSize,
+    desired: group.DesiredCapacity,
+    weighted:
+      (group.DesiredCapacityType ?? 'units') !== 'units' ||
+      overrides.some((one) => Number(one.WeightedCapacity ?? 1) !== 1),
+    instances: (group.Instances ?? []).map(toInstance),
+    zones: group.AvailabilityZones ?? [],
+    subnets: commaList(group.VPCZoneIdentifier),
+    placementGroup: group.PlacementGroup || undefined,
+    healthCheckTypes: commaList(group.HealthCheckType ?? 'EC2'),
+    gracePeriod: group.HealthCheckGracePeriod,
+    defaultWarmup: group.DefaultInstanceWarmup === -1 ? undefined : group.DefaultInstanceWarmup,
+    targetGroups: distinct([...(group.TargetGroupARNs ?? []), ...traffic((type) => type === 'elbv2')]),
+    loadBalancers: distinct([...(group.LoadBalancerNames ?? []), ...traffic((type) => type === 'elb')]),
+    otherTrafficSources: distinct(traffic((type) => type !== 'elb' && type !== 'elbv2')),
+    suspended: (group.SuspendedProcesses ?? []).map((one) => ({
+      process: one.ProcessName ?? '',
+      reason: one.SuspensionReason,
+    })),
+    maintenancePolicy: maintenance && {
+      minHealthy: maintenance.MinHealthyPercentage,
+      maxHealthy: maintenance.MaxHealthyPercentage,
+    },
+    warmPool: warmPool && { state: warmPool.PoolState, size: group.WarmPoolSize },
+    serviceRole: group.ServiceLinkedRoleARN,
+    tags: Object.fromEntries(tags.map(({ Key = '', Value = '' }) => [Key, Value])),
+    propagatedTagKeys: distinct(tags.filter((tag) => tag.PropagateAtLaunch).map((tag) => tag.Key)),
+    createdAt: toInstant(group.CreatedTime),
+    deleting: /delet/i.test(group.Status ?? ''),
+  };
+}
+
+/** An activity's Details is JSON in a string, and AWS's own samples cut it short. */
+function detail(details: string | undefined, name: 'Subnet ID' | 'Availability Zone'): string | undefined {
+  return new RegExp(`"${name}" ?: ?"([^"]{1,64})"`).exec(details ?? '')?.[1];
+}
+
+function toActivity(activity: aws.Activity): Activity {
+  const [description = '', reason] = (activity.Description ?? '').split(/\s{1,4}Status Reason: /);
+  const message = activity.StatusMessage ?? '';
+  return {
+    id: activity.ActivityId ?? '',
+    kind: /^\s{0,8}launching/i.test(description)
+      ? 'launch'
+      : /^\s{0,8}terminating/i.test(description)
+        ? 'terminate'
+        : 'other',
+    status: activity.StatusCode ?? '',
+    description,
+    cause: activity.Cause ?? '',
+    // The description repeats the message, and is whole when the message is cut short.
+    message: (reason && reason.length > message.length ? reason : message) || undefined,
+    instanceId: /\bi-[0-9a-f]{8,17}\b/.exec(description)?.[0],
+    zone: detail(activity.Details, 'Availability Zone'),
+    subnet: detail(activity.Details, 'Subnet ID'),
+    startedAt: toInstant(activity.StartTime) ?? 0,
+    endedAt: toInstant(activity.EndTime),
+  };
+}
+
+/** AWS lists running activities first, whatever their age. */
+export function toActivities(activities: aws.Activity[]): Activity[] {
+  return activities.map(toActivity).sort((a, b) => b.startedAt - a.startedAt);
+}
+
+export function toHook(hook: aws.LifecycleHook): Hook {
+  return {
+    name: hook.LifecycleHookName ?? '',
+    transition: hook.LifecycleTransition?.endsWith('LAUNCHING') ? 'launching' : 'terminating',
+    heartbeat: hook.HeartbeatTimeout ?? 3600,
+    globalTimeout: hook.GlobalTimeout,
+    defaultResult: hook.DefaultResult ?? 'ABANDON',
+  };
+}

@@ -1,0 +1,52 @@
+import type * as aws from '@aws-sdk/client-auto-scaling';
+import { distinct } from '../../core/model/lists.js';
+import type { Refresh, RefreshPreferences } from '../../core/model/refresh.js';
+import { toInstant } from '../../core/model/time.js';
+import { mainTemplateOf } from './launch.js';
+
+function toPreferences(preferences: aws.RefreshPreferences = {}): RefreshPreferences {
+  return {
+    minHealthy: preferences.MinHealthyPercentage,
+    maxHealthy: preferences.MaxHealthyPercentage,
+    warmup: preferences.InstanceWarmup,
+    checkpoints: preferences.CheckpointPercentages ?? [],
+    checkpointDelay: preferences.CheckpointDelay,
+    bakeTime: preferences.BakeTime,
+    skipMatching: preferences.SkipMatching,
+    autoRollback: preferences.AutoRollback,
+    protectedInstances: preferences.ScaleInProtectedInstances,
+    standbyInstances: preferences.StandbyInstances,
+    alarms: preferences.AlarmSpecification?.Alarms ?? [],
+  };
+}
+
+function toRefresh(refresh: aws.InstanceRefresh): Refresh {
+  const { RollbackDetails: rollback } = refresh;
+  const warmPool = refresh.ProgressDetails?.WarmPoolProgress;
+  const overrides = refresh.DesiredConfiguration?.MixedInstancesPolicy?.LaunchTemplate?.Overrides;
+  return {
+    id: refresh.InstanceRefreshId ?? '',
+    status: refresh.Status ?? '',
+    reason: refresh.StatusReason || undefined,
+    strategy: refresh.Strategy,
+    startedAt: toInstant(refresh.StartTime),
+    endedAt: toInstant(refresh.EndTime),
+    percentage: refresh.PercentageComplete,
+    instancesToUpdate: refresh.InstancesToUpdate,
+    warmPool: warmPool && { percentage: warmPool.PercentageComplete, instancesToUpdate: warmPool.InstancesToUpdate },
+    preferences: toPreferences(refresh.Preferences),
+    desired: mainTemplateOf(refresh.DesiredConfiguration ?? {}),
+    desiredTypes: overrides && distinct(overrides.map((override) => override.InstanceType)),
+    rollback: rollback && {
+      reason: rollback.RollbackReason || undefined,
+      startedAt: toInstant(rollback.RollbackStartTime),
+      percentage: rollback.PercentageCompleteOnRollback,
+    },
+  };
+}
+
+/** Newest first. A refresh that has not started is the newest of all. */
+export function toRefreshes(refreshes: aws.InstanceRefresh[]): Refresh[] {
+  const age = ({ startedAt, endedAt }: Refresh): number => startedAt ?? endedAt ?? Number.MAX_SAFE_INTEGER;
+  return refreshes.map(toRefresh).sort((a, b) => age(b) - age(a));
+}

@@ -1,0 +1,51 @@
+import type * as ec2 from '@aws-sdk/client-ec2';
+import type * as elb from '@aws-sdk/client-elastic-load-balancing-v2';
+import type { Image, Subnet, TargetGroup } from '../../core/model/resources.js';
+import { toInstant } from '../../core/model/time.js';
+import { toVolumes } from './launch-settings.js';
+
+/** An image with no boot mode starts in its architecture's default one. */
+const DEFAULT_BOOT_MODES: Partial<Record<string, string>> = { arm64: 'uefi', x86_64: 'legacy-bios' };
+
+export function toImage(image: ec2.Image): Image {
+  return {
+    id: image.ImageId ?? '',
+    state: image.State,
+    architecture: image.Architecture,
+    bootMode: image.BootMode ?? DEFAULT_BOOT_MODES[image.Architecture ?? ''],
+    ena: image.EnaSupport,
+    virtualization: image.VirtualizationType,
+    rootDeviceType: image.RootDeviceType,
+    rootDevice: image.RootDeviceName,
+    owner: image.OwnerId,
+    productCodes: image.ProductCodes?.map(({ ProductCodeId = '' }) => ProductCodeId),
+    createdAt: toInstant(image.CreationDate),
+    volumes: toVolumes(image.BlockDeviceMappings),
+  };
+}
+
+export function toSubnet(subnet: ec2.Subnet): Subnet {
+  return {
+    id: subnet.SubnetId ?? '',
+    vpc: subnet.VpcId,
+    zone: subnet.AvailabilityZone,
+    freeAddresses: subnet.AvailableIpAddressCount,
+    ipv6Only: subnet.Ipv6Native,
+    publicAddresses: subnet.MapPublicIpOnLaunch,
+  };
+}
+
+export function toTargetGroup(group: elb.TargetGroup): TargetGroup {
+  return {
+    name: group.TargetGroupName ?? '',
+    vpc: group.VpcId,
+    targetType: group.TargetType,
+    protocol: group.HealthCheckProtocol ?? group.Protocol,
+    port: Number(group.HealthCheckPort) || group.Port,
+    checkPath: group.HealthCheckPath,
+    checkCodes: group.Matcher?.HttpCode,
+    checkInterval: group.HealthCheckIntervalSeconds,
+    healthyThreshold: group.HealthyThresholdCount,
+    unhealthyThreshold: group.UnhealthyThresholdCount,
+  };
+}

@@ -1,0 +1,125 @@
+import {
+  type ArchitectureType,
+  DescribeCapacityReservationsCommand,
+  DescribeImagesCommand,
+  DescribeKeyPairsCommand,
+  DescribeLaunchTemplateVersionsCommand,
+  DescribePlacementGroupsCommand,
+  EC2Client,
+  type Filter,
+  GetEbsDefaultKmsKeyIdCommand,
+  GetEbsEncryptionByDefaultCommand,
+  GetInstanceMetadataDefaultsCommand,
+  type InstanceRequirementsRequest,
+  type LaunchTemplateVersion,
+  paginateDescribeInstances,
+  paginateDescribeInstanceTypeOfferings,
+  paginateDescribeInstanceTypes,
+  paginateDescribeNetworkInterfaces,
+  paginateDescribeSecurityGroups,
+  paginateDescribeSnapshots,
+  paginateDescribeSubnets,
+  paginateGetInstanceTypesFromInstanceRequirements,
+} from '@aws-sdk/client-ec2';
+import type { READS, ReadKey } from '../../core/model/reads.js';
+import type { Account, Query } from '../account.js';
+import { type Connection, lazily, RETRIES } from '../client-config.js';
+import { collect, orNone } from './paging.js';
+
+type Keys = { [K in ReadKey]: (typeof READS)[K]['action'] extends `ec2:${string}` ? K : never }[ReadKey];
+
+/** Asking by filter, unlike by id, does not fail the whole call when one resource is missing. */
+function filter(name: string, values: string[]): { Filters: Filter[] } {
+  return { Filters: [{ Name: name, Values: values.map((value) => value.replace(/[\\*?]/g, '\\$&')) }] };
+}
+
+async function templateVersions(
+  client: EC2Client,
+  { id, name, version }: Query<'LaunchTemplateVersions'>,
+): Promise<LaunchTemplateVersion[]> {
+  const template = id === undefined ? { LaunchTemplateName: name } : { LaunchTemplateId: id };
+  const answer = client.send(new DescribeLaunchTemplateVersionsCommand({ ...template, Versions: [version] }));
+  const versions = await orNone(
+    /^InvalidLaunchTemplate.*NotFound/,
+    answer.then((page) => page.LaunchTemplateVersions),
+  );
+  return versions.map((one) => ({ ...one, LaunchTemplateData: { ...one.LaunchTemplateData, UserData: undefined } }));
+}
+
+export function ec2Reads(connection: Connection): Pick<Account, Keys> {
+  const client = lazily(() => new EC2Client({ ...RETRIES, ...connection }));
+  const paged = (pageSize = 1000): { client: EC2Client; pageSize: number } => ({ client: client(), pageSize });
+  return {
+    LaunchTemplateVersions: (query) => templateVersions(client(), query),
+    InstanceTypes: ({ ids }) =>
+      collect(paginateDescribeInstanceTypes(paged(100), filter('instance-type', ids)), (page) => page.InstanceTypes),
+    MatchingInstanceTypes: ({ requirements, architecture }) =>
+      collect(
+        paginateGetInstanceTypesFromInstanceRequirements(paged(), {
+          ArchitectureTypes: [architecture as ArchitectureType],
+          VirtualizationTypes: ['hvm'],
+          // The two services share this shape, but declare its enums apart.
+          InstanceRequirements: requirements as InstanceRequirementsRequest,
+        }),
+        (page) => page.InstanceTypes,
+      ),
+    InstanceTypeOfferings: (query) =>
+      collect(
+        paginateDescribeInstanceTypeOfferings(paged(), {
+          LocationType: 'availability-zone',
+          ...('zone' in query ? filter('location', [query.zone]) : filter('instance-type', query.types)),
+        }),
+        (page) => page.InstanceTypeOfferings,
+      ),
+    Images: ({ id }) =>
+      orNone(
+        /^InvalidAMIID\./,
+        client()
+          .send(new DescribeImagesCommand({ ImageIds: [id], IncludeDisabled: true }))
+          .then((page) => page.Images),
+      ),
+    PlacementGroups: async () => (await client().send(new DescribePlacementGroupsCommand({}))).PlacementGroups ?? [],
+    Reservations: ({ placementGroup }) =>
+      collect(
+        paginateDescribeInstances(paged(), filter('placement-group-name', [placementGroup])),
+        (page) => page.Reservations,
+      ),
+    Subnets: (query) =>
+      collect(
+        paginateDescribeSubnets(
+          paged(),
+          'vpc' in query ? filter('vpc-id', [query.vpc]) : filter('subnet-id', query.ids),
+        ),
+        (page) => page.Subnets,
+      ),
+    SecurityGroups: (query) =>
+      collect(
+        paginateDescribeSecurityGroups(
+          paged(),
+          'names' in query ? filter('group-name', query.names) : filter('group-id', query.ids),
+        ),
+        (page) => page.SecurityGroups,
+      ),
+    KeyPairs: async ({ ids }) =>
+      (await client().send(new DescribeKeyPairsCommand(filter('key-name', ids)))).KeyPairs ?? [],
+    NetworkInterfaces: ({ ids }) =>
+      collect(
+        paginateDescribeNetworkInterfaces(paged(), filter('network-interface-id', ids)),
+        (page) => page.NetworkInterfaces,
+      ),
+    CapacityReservations: ({ id }) =>
+      orNone(
+        /^InvalidCapacityReservationId\./,
+        client()
+          .send(new DescribeCapacityReservationsCommand({ CapacityReservationIds: [id] }))
+          .then((page) => page.CapacityReservations),
+      ),
+    AccountLevel: async () => [(await client().send(new GetInstanceMetadataDefaultsCommand({}))).AccountLevel ?? {}],
+    Snapshots: ({ ids }) =>
+      collect(paginateDescribeSnapshots(paged(), filter('snapshot-id', ids)), (page) => page.Snapshots),
+    EbsEncryptionByDefault: async () => [
+      (await client().send(new GetEbsEncryptionByDefaultCommand({}))).EbsEncryptionByDefault ?? false,
+    ],
+    KmsKeyId: async () => [(await client().send(new GetEbsDefaultKmsKeyIdCommand({}))).KmsKeyId ?? 'alias/aws/ebs'],
+  };
+}

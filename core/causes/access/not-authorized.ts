@@ -1,0 +1,126 @@
+import type { Snapshot } from '../../model/snapshot.js';
+import { awsCommand } from '../../text/quote.js';
+import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
+import type { Cause, Finding, FixDraft, Said } from '../cause.js';
+import { launchCallFix } from '../shared/launch-call-fix.js';
+
+const BAD_CREDENTIALS =
+  /(?:The )?security token included in the request is (?:invalid|expired)|request is (?:invalid|expired)(?=\. Validating load balancer)|AWS was not able to validate(?: the provided access credentials)?/i;
+
+function badCredentials(snapshot: Snapshot): Finding {
+  return {
+    headline: 'AWS refused the credentials of the call',
+    evidence: ['They have expired, were revoked, or belong to a role that was created seconds before.'],
+    outlook: 'unknown',
+    fixes: [
+      {
+        summary: 'If the call was your own, sign in again. This shows whose credentials are in use.',
+        snippet: awsCommand({}, 'sts get-caller-identity'),
+      },
+      launchCallFix(
+        snapshot,
+        "If it was Auto Scaling's and the next attempt fails too, find the call in CloudTrail for AWS Support.",
+      ),
+    ],
+  };
+}
+
+function policyFix({ values }: Said): FixDraft[] {
+  const { action, resource, policy, denial } = values;
+  if (policy && /service control|resource control/i.test(policy)) {
+    const summary = `Ask the organization's administrator to allow ${action ?? 'the call'} in the ${policy}. No IAM policy in this account can override it.`;
+    return [{ summary }];
+  }
+  if (denial)
+    return [
+      {
+        summary: `Remove the Deny from the ${policy ?? 'policy'}, or meet its condition. An Allow cannot override it.`,
+      },
+    ];
+  if (!action) return [];
+  return [
+    {
+      summary: `Add this statement to the caller's ${policy ?? 'IAM policy'}.`,
+      snippet: JSON.stringify({ Effect: 'Allow', Action: action, Resource: resource ?? 'RESOURCE_ARN' }),
+    },
+  ];
+}
+
+export const notAuthorized: Cause = {
+  id: 'not-authorized',
+  outlook: 'needs-change',
+  doc: {
+    meaning:
+      'A policy refused the call, or its credentials were bad. Whoever creates or updates a group must also be allowed to launch its template.',
+    confirm:
+      'Nothing is read. The encoded part of the message describes your policies, so it is never decoded or passed on.',
+    fix: 'Decode the message to find the action and the statement. Then change that policy, or meet its condition.',
+  },
+  sentences: [
+    unlessOtherCall(/You are not authorized to perform this operation/),
+    /not authorized to perform:? (?:ec2:(?:RunInstances|CreateFleet|RequestSpotInstances)|autoscaling:\w)/i,
+    /not authorized to use (?:the )?launch template/i,
+    onlyInLaunch(/not authorized to perform:? (?:iam:PassRole|ec2:CreateTags|ssm:GetParameter)/),
+    onlyInLaunch(BAD_CREDENTIALS),
+    unlessOtherCall(/\bAuthFailure(?::| -) AWS was not able to validate/),
+    /not authorized to launch instances with this launch template(?!\W{1,3}not authorized for image)/i,
+  ],
+  wrappers: [
+    unlessOtherCall(/\bUnauthorizedOperation\b/),
+    onlyInLaunch(/Encoded authorization failure message|explicit deny in an? [\w -]{1,30} policy/),
+  ],
+  values: [
+    /User: (?<principal>arn:\S{1,600}) is not authorized/i,
+    /authorized to perform:? (?<action>[\w-]{1,40}:\w{1,80})/i,
+    /on resource: (?<resource>arn:[^\s"]{0,600}[^\s".,])/i,
+    /(?:explicit deny in an?|because no) (?<policy>[\w -]{1,30}? policy|permissions boundary)/i,
+    /\b(?<denial>explicit deny)/i,
+    /use launch template: (?<launchTemplate>[\w()./-]{0,127}[\w)])/i,
+  ],
+
+  explain(said, snapshot) {
+    const { message, values } = said;
+    if (BAD_CREDENTIALS.test(message)) return badCredentials(snapshot);
+    const { action, principal, policy, resource } = values;
+    if (/(?:to use|with) (?:the |this )?launch template/i.test(message) && !action) {
+      return {
+        headline: 'the deploying role may not use the launch template',
+        evidence: [
+          'Auto Scaling tries a launch as the caller when a group is created or changed. That trial was refused.',
+        ],
+        fixes: [
+          {
+            summary:
+              "Allow the caller ec2:RunInstances and ec2:CreateTags, and iam:PassRole on the instance profile's role.",
+          },
+          launchCallFix(
+            snapshot,
+            'If it has those, an organization policy may deny the launch. CloudTrail has the refused trial, with the reason.',
+          ),
+        ],
+      };
+    }
+    const decode: FixDraft = {
+      summary:
+        "Decode the message to see the action, the resource and the statement. Copy the encoded text from AWS's own message or from CloudTrail.",
+      snippet: awsCommand(snapshot.subject, 'sts decode-authorization-message', {
+        'encoded-message': 'ENCODED_TEXT',
+        query: 'DecodedMessage',
+        output: 'text',
+      }),
+    };
+    const fixes = [...policyFix(said), ...(/Encoded/i.test(message) ? [decode] : [])];
+    return {
+      headline: `${policy && values.denial ? `${/^[aeiou]/i.test(policy) ? 'an' : 'a'} ${policy} denies` : 'a policy does not allow'} ${action ?? 'the launch'}`,
+      evidence: [
+        action
+          ? `${principal ?? 'The caller'} may not call ${action}${resource ? ` on ${resource}` : ''}.`
+          : 'The message does not say which policy. Rules on tags, instance types, encryption and IMDSv2 are common reasons.',
+      ],
+      fixes:
+        action || fixes.length > 0
+          ? fixes
+          : [launchCallFix(snapshot, 'Find the refused call in CloudTrail. It names the caller and the action.')],
+    };
+  },
+};

@@ -1,0 +1,99 @@
+import { ifKnown } from '../../model/fact.js';
+import { groupOf } from '../../model/snapshot.js';
+import { awsCommand } from '../../text/quote.js';
+import { clockTime } from '../../text/words.js';
+import { aloneOrInLaunch, onlyInLaunch } from '../shared/call-context.js';
+import type { Cause, FixDraft } from '../cause.js';
+import { launchCallFix } from '../shared/launch-call-fix.js';
+import { hasSettledSince, isNew, RETRY_FIX } from './propagation.js';
+
+const DEFAULT_ROLE = 'AWSServiceRoleForAutoScaling';
+
+function createFix(summary: string, service: string, suffix?: string): FixDraft {
+  const options = { 'aws-service-name': `${service}.amazonaws.com`, 'custom-suffix': suffix };
+  return { summary, snippet: awsCommand({}, 'iam create-service-linked-role', options) };
+}
+
+export const serviceLinkedRoleNotReady: Cause = {
+  id: 'service-linked-role-not-ready',
+  outlook: 'may-clear',
+  doc: {
+    meaning:
+      "An account's first group creates Auto Scaling's service-linked role, and can launch before IAM has spread it. The same message stays if the role is missing. Spot has a role of its own.",
+    confirm:
+      'The role is looked up in IAM, with the time that it was created. So is the instance profile, which can give the same message when it is new.',
+    fix: 'Wait, and run the deploy again. In a new account, create the role before the first group.',
+  },
+  sentences: [
+    /(?:attempting|unable|failed) to assume (?:the )?(?:service-linked )?role \S{0,160}(?:AWSServiceRoleForAutoScaling|role\/autoscaling\.)/i,
+    /Access denied when attempting to assume role(?! arn:\S{1,40}:role\/(?!aws-)\S{4})/i,
+    aloneOrInLaunch(/\bAuthentication Failure/),
+    /permission to create the service-linked role for (?:EC2 )?(?:Spot|Fleet|Auto ?Scaling)/i,
+    /(?:default )?Service-?Linked Role for Auto ?Scaling could not be created/i,
+    onlyInLaunch(
+      /service-? ?linked role (?:\S{1,200} )?(?:is not yet ready|does not exist|could not be found|is invalid)/,
+    ),
+    /ARN specified for Service-?Linked Role does not exist/i,
+    /role\/autoscaling\.amazonaws\.com\/AWSServiceRoleForAutoScaling\w{0,64}\. Validating load balancer/i,
+  ],
+  codes: ['ServiceLinkedRoleCreationNotPermitted', 'ServiceLinkedRoleFailure'],
+  values: [/\b(?<role>AWSServiceRoleFor[\w-]{1,60})/i],
+  needs: () => ['service-role'],
+
+  explain({ message, values, failures }, snapshot, now) {
+    if (/role for (?:EC2 )?(?:Spot|Fleet)|CreationNotPermitted/i.test(message)) {
+      const [name, service] = /role for (?:EC2 )?Fleet/i.test(message) ? ['EC2 Fleet', 'ec2fleet'] : ['Spot', 'spot'];
+      return {
+        headline: `the account has no service-linked role for ${name}`,
+        evidence: ['EC2 creates the role on first use, and the caller was not allowed to.'],
+        outlook: 'needs-change',
+        fixes: [createFix('Create the role once, as an administrator. It costs nothing.', service)],
+      };
+    }
+    const role = values.role ?? groupOf(snapshot)?.serviceRole?.split('/').at(-1) ?? DEFAULT_ROLE;
+    const suffix = role.startsWith(`${DEFAULT_ROLE}_`) ? role.slice(DEFAULT_ROLE.length + 1) : undefined;
+    const facts = { role };
+    const absent = snapshot.serviceRole.state === 'absent';
+    if (absent || /could not be created|does not exist/i.test(message)) {
+      return {
+        headline: `the service-linked role ${role} does not exist`,
+        evidence: ['Auto Scaling makes every call to EC2 and to load balancers as this role.'],
+        facts,
+        outlook: 'needs-change',
+        basis: absent ? 'confirmed' : 'message-only',
+        fixes: [createFix('Create the role, as an administrator. It costs nothing.', 'autoscaling', suffix)],
+      };
+    }
+    const createdAt = ifKnown(snapshot.serviceRole)?.createdAt;
+    if (hasSettledSince(createdAt, failures[0]?.startedAt, now)) return undefined;
+    if (createdAt !== undefined && !isNew(createdAt, now)) {
+      return {
+        headline: 'Auto Scaling could not authenticate, though its role is not new',
+        evidence: [`${role} was created at ${clockTime(createdAt, now)}, so a delay in IAM does not explain this.`],
+        facts,
+        outlook: 'unknown',
+        fixes: [
+          RETRY_FIX,
+          launchCallFix(
+            snapshot,
+            'If it lasts, find the refused call in CloudTrail and give its request id to AWS Support.',
+          ),
+        ],
+      };
+    }
+    return {
+      headline: `Auto Scaling's service-linked role is ${createdAt === undefined ? 'probably ' : ''}too new to use`,
+      evidence: [
+        createdAt === undefined
+          ? `An account's first group creates ${role}, and can launch before IAM has spread it. A new instance profile can do the same.`
+          : `${role} was created at ${clockTime(createdAt, now)}. IAM takes some seconds to spread it.`,
+      ],
+      facts,
+      basis: createdAt === undefined ? 'message-only' : 'confirmed',
+      fixes: [
+        RETRY_FIX,
+        createFix('In each new account, create the role before the first group.', 'autoscaling', suffix),
+      ],
+    };
+  },
+};

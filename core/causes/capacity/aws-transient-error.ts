@@ -1,0 +1,60 @@
+import { aloneOrInLaunch, onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
+import type { Cause } from '../cause.js';
+import { launchCallFix } from '../shared/launch-call-fix.js';
+
+export const awsTransientError: Cause = {
+  id: 'aws-transient-error',
+  outlook: 'may-clear',
+  doc: {
+    meaning: 'AWS throttled the launch or had an internal error. Auto Scaling tries again by itself.',
+    confirm: 'Nothing is read. A later launch that works shows that it has passed.',
+    fix: 'Wait. If throttling lasts, slow down whatever else calls EC2. If an internal error lasts, suspect the last change to the launch template.',
+  },
+  sentences: [
+    unlessOtherCall(/(?<![a-z] )\bRequest limit exceeded(?=\.|$| ?\(Service| status code)/),
+    unlessOtherCall(/\b(?:InternalError|ServerInternal)(?::| -) An internal error has occurred/),
+    /throttled on (?:ec2:(?:RunInstances|CreateFleet)|autoscaling:)|on ec2:(?:RunInstances|CreateFleet) because it exceeded its request rate/i,
+    /Server\.InternalError|\bInternal error on launch/i,
+    aloneOrInLaunch(/\bRequest ?limit ?exceeded/),
+    onlyInLaunch(/\bRate exceeded|\bRequest ?resource ?count ?exceeded|\bThrottling(?:Exception)?\b/),
+    onlyInLaunch(/An internal error (?:has )?occurred|\bInternal ?Failure|\bInternal serv(?:er|ice) error/),
+    onlyInLaunch(
+      /\b(?:The )?(?:service|server) is (?:temporarily |currently )?(?:unavailable|overloaded)|\bService ?Unavailable/,
+    ),
+    onlyInLaunch(/request has failed due to a temporary failure|We encountered an internal error/),
+    unlessOtherCall(/maximum request rate permitted by the Amazon EC2 APIs/),
+  ],
+  values: [/throttled on (?<action>\w{1,20}:\w{1,60})/i],
+
+  explain({ message, values }, snapshot) {
+    if (/(?:limit|rate|count) ?exceeded|request rate|throttl/i.test(message)) {
+      return {
+        headline: `AWS is throttling ${values.action ?? 'the calls that launch instances'}`,
+        evidence: [
+          'The rate limit is shared by every caller in this account and Region. Auto Scaling tries again by itself.',
+        ],
+        fixes: [
+          { summary: 'Wait a few minutes. Scale in smaller steps, and deploy fewer groups at once.' },
+          launchCallFix(
+            snapshot,
+            'If it lasts, find who else is launching. Slow them down, or ask AWS Support for a higher rate.',
+          ),
+        ],
+      };
+    }
+    return {
+      headline: 'AWS had an internal error during the launch',
+      evidence: ['The message names no fault in your settings. Auto Scaling tries again by itself.'],
+      fixes: [
+        {
+          summary:
+            'Wait a few minutes, and look for an event in this Region at https://health.aws.amazon.com/health/home',
+        },
+        launchCallFix(
+          snapshot,
+          'If every launch fails, go back to the last template version that worked. Give AWS Support the request id from CloudTrail.',
+        ),
+      ],
+    };
+  },
+};

@@ -1,0 +1,156 @@
+import { factOf, ifKnown } from '../../model/fact.js';
+import { capacityOf } from '../../model/group.js';
+import { allTypes, subnetsIn, zonesOf } from '../../model/launch-facts.js';
+import type { Reservation } from '../../model/resources.js';
+import { groupOf, type Snapshot } from '../../model/snapshot.js';
+import type { Instant } from '../../model/time.js';
+import { awsCommand } from '../../text/quote.js';
+import { clockTime, counted, listed } from '../../text/words.js';
+import { onlyInLaunch } from '../shared/call-context.js';
+import type { Cause, Finding, FixDraft } from '../cause.js';
+
+const NOT_STARTED = ['scheduled', 'pending', 'payment-pending', 'assessing', 'delayed'];
+
+function targeting(snapshot: Snapshot): { of: string; id: string }[] {
+  return snapshot.launch.sources.flatMap(({ key, settings }) => {
+    const id = ifKnown(settings)?.capacityReservation;
+    return id === undefined ? [] : [{ of: key, id }];
+  });
+}
+
+function untargetFix(snapshot: Snapshot, id: string | undefined): FixDraft {
+  const own = targeting(snapshot).filter((target) => target.id === id);
+  return {
+    summary:
+      'Stop targeting the one reservation, or target a reservation group. Instances that do not fit then run as ordinary On-Demand. This does not work for a Capacity Block.',
+    changes: own.map(({ of }) => ({ setting: 'capacityReservation', of, from: id ?? null, to: null })),
+    notChecked: ['free capacity'],
+  };
+}
+
+function enlargeFix(snapshot: Snapshot, id: string | undefined, total: number | undefined): FixDraft {
+  const group = groupOf(snapshot);
+  const capacity = group && !group.weighted ? capacityOf(group) : undefined;
+  const count = total === undefined ? undefined : total + Math.max(1, capacity ? capacity.desired - capacity.ready : 1);
+  return {
+    summary: `Enlarge the reservation${count ? ` to ${count} instances` : ''}. You pay for it even when it is unused.`,
+    snippet: awsCommand(snapshot.subject, 'ec2 modify-capacity-reservation', {
+      'capacity-reservation-id': id ?? 'RESERVATION_ID',
+      'instance-count': count ?? 'COUNT',
+    }),
+  };
+}
+
+function notStarted(label: string, evidence: string): Finding {
+  return {
+    headline: `${label} has not started`,
+    evidence: [evidence],
+    outlook: 'may-clear',
+    fixes: [
+      { summary: 'Keep the group at 0 until the reservation starts. Let a scheduled action raise its size then.' },
+    ],
+  };
+}
+
+/** Why the reservation cannot take the group's next instance. Nothing if it can. */
+function obstacle(snapshot: Snapshot, id: string, reservation: Reservation, now: Instant): Finding | undefined {
+  const { state = 'active', instanceType, zone, total, available, startsAt } = reservation;
+  const label = `capacity reservation ${id}`;
+  const untarget = untargetFix(snapshot, id);
+  if (NOT_STARTED.includes(state)) {
+    return notStarted(label, `Its state is ${state}.${startsAt ? ` It starts at ${clockTime(startsAt, now)}.` : ''}`);
+  }
+  if (state !== 'active') {
+    return { headline: `${label} cannot be used`, evidence: [`Its state is ${state}.`], fixes: [untarget] };
+  }
+  const types = allTypes(snapshot);
+  if (instanceType && types.length > 0 && !types.includes(instanceType)) {
+    return {
+      headline: `${label} is only for ${instanceType}`,
+      evidence: [`The group launches ${listed(types)}.`],
+      fixes: [{ summary: `Launch ${instanceType}, the type that you pay for already.` }, untarget],
+    };
+  }
+  if (available === 0) {
+    return {
+      headline: `${label} is full`,
+      evidence: [
+        `It has room for ${total === undefined ? 'no more instances' : `${counted(total, 'instance')}, and none is free`}.`,
+      ],
+      fixes: [untarget, enlargeFix(snapshot, id, total)],
+    };
+  }
+  const others = zonesOf(snapshot).filter((one) => one !== zone);
+  if (!zone || others.length === 0) return undefined;
+  const [from, to] = [groupOf(snapshot)?.subnets ?? [], subnetsIn(snapshot, [zone])];
+  return {
+    headline: `${label} is only in ${zone}`,
+    evidence: [`Launches in ${listed(others)} cannot use it.`],
+    fixes: [
+      { summary: `Launch only in ${zone}.`, changes: to.length > 0 ? [{ setting: 'subnets', from, to }] : [] },
+      untarget,
+    ],
+    partial: to.length > 0,
+  };
+}
+
+export const capacityReservationUnavailable: Cause = {
+  id: 'capacity-reservation-unavailable',
+  outlook: 'needs-change',
+  doc: {
+    meaning:
+      'The launch targets a capacity reservation that is full, has ended, is for another type or zone, or is a Capacity Block that has not started.',
+    confirm: "The reservation's state, type, zone and free count are read.",
+    fix: 'Enlarge the reservation, or target a reservation group so that the rest runs On-Demand. Schedule scaling for a Capacity Block.',
+  },
+  sentences: [
+    /reservation (?:\S{1,30} )?does not have (?:sufficient compatible|(?:sufficient|enough) (?:available )?capacity for this request)/i,
+    /compatible and available capacity for this|sufficient compatible and available/i,
+    /requested reservation does not have sufficient/i,
+    /\bcr-[0-9a-f]{8,17}\W{1,2}is not (?:yet )?active/i,
+    /Capacity (?:Block|Reservation)(?: reservation)?(?: ID)? (?:\S{1,30} )?(?:is not (?:yet |currently )?active|has (?:expired|ended|been cancell?ed|not (?:yet )?started)|does not exist|was not found)/i,
+    onlyInLaunch(/\bno (?:\w{1,12} ){0,2}Capacity Reservations/),
+    /Capacity Reservation's attribute does not match/i,
+  ],
+  codes: [
+    'ReservationCapacityExceeded',
+    'InvalidCapacityReservationId.NotFound',
+    'InvalidCapacityReservationId.Malformed',
+  ],
+  values: [/\b(?<reservation>cr-[0-9a-f]{8,17})\b/i],
+  needs: () => ['reservations'],
+
+  explain({ message, values }, snapshot, now) {
+    const targets = targeting(snapshot).map((target) => target.id);
+    const named = values.reservation;
+    if (named && targets.length > 0 && !targets.includes(named)) return undefined;
+    const read = (named ? [named] : targets).map((id) => ({ id, fact: factOf(snapshot.reservations, id) }));
+    for (const { id, fact } of read) {
+      const gone: Finding = {
+        headline: `capacity reservation ${id} does not exist`,
+        evidence: ['This account has no reservation with that id in this Region.'],
+        fixes: [untargetFix(snapshot, id)],
+      };
+      const found = fact.state === 'known' ? obstacle(snapshot, id, fact.value, now) : fact.state === 'absent' && gone;
+      if (found) return { ...found, facts: { reservation: id }, basis: 'confirmed' };
+    }
+    // The platform and tenancy must match too, and neither is read.
+    const mismatched = /attribute does not match/i.test(message);
+    if (read.length > 0 && read.every(({ fact }) => fact.state === 'known') && !mismatched) return undefined;
+
+    const id = read[0]?.id;
+    const label = id ? `capacity reservation ${id}` : 'the capacity reservation';
+    if (/not active yet|not yet active|not (?:yet )?started/i.test(message)) {
+      return notStarted(label, 'A Capacity Block takes instances only from its start time.');
+    }
+    const full = /sufficient|enough|available|CapacityExceeded/i.test(message);
+    return {
+      headline: `${label} ${full ? 'has no room for this instance' : 'cannot be used'}`,
+      evidence: [
+        `It ${full ? 'is full' : 'has ended or is gone'}, or it is for another type, zone or platform. A targeted launch does not fall back to other capacity.`,
+      ],
+      facts: { reservation: id },
+      fixes: [untargetFix(snapshot, id), ...(full ? [enlargeFix(snapshot, id, undefined)] : [])],
+    };
+  },
+};

@@ -1,0 +1,87 @@
+import { capacityOf } from '../../model/group.js';
+import { groupOf, type Snapshot } from '../../model/snapshot.js';
+import { awsCommand } from '../../text/quote.js';
+import { listed } from '../../text/words.js';
+import { aloneOrInLaunch } from '../shared/call-context.js';
+import type { Cause, Finding, FixDraft, Said } from '../cause.js';
+import { FAILED_ZONE, failedZones, OTHER_ZONES } from '../shared/failed-where.js';
+import { TYPE } from '../shared/patterns.js';
+import { placementsOf } from '../placement/placements.js';
+import { purchaseOf } from '../shared/purchase.js';
+import { addTypesFix, addZonesFix, hasLeftPools, poolEvidence, shortTypes, sparesSomeZones } from './more-pools.js';
+
+function reserveFix(snapshot: Snapshot, type: string | undefined, zone: string | undefined): FixDraft[] {
+  const group = groupOf(snapshot);
+  if (!group || group.weighted || !type || !zone || purchaseOf(snapshot) === 'spot') return [];
+  const share = Math.ceil(capacityOf(group).desired / Math.max(1, group.zones.length));
+  return [
+    {
+      summary:
+        'If this keeps happening, reserve capacity once it is back. You pay for it even when it is unused. For Windows or another paid system, change the platform.',
+      snippet: awsCommand(snapshot.subject, 'ec2 create-capacity-reservation', {
+        'instance-type': type,
+        'instance-platform': 'Linux/UNIX',
+        'availability-zone': zone,
+        'instance-count': Math.max(1, share),
+      }),
+      notChecked: ["the image's platform", 'price'],
+    },
+  ];
+}
+
+function shortage(said: Said, snapshot: Snapshot): Finding {
+  const [types, zones] = [shortTypes(snapshot, said), failedZones(said)];
+  const what = types.length > 0 ? `${listed(types, 2, 'or')} capacity` : 'capacity for the instance type';
+  return {
+    headline: `AWS has no spare ${what} in ${zones.length > 0 ? listed(zones, 2) : 'the requested zone'}`,
+    evidence: [
+      "The shortage is on AWS's side. It is not a quota, and Auto Scaling keeps trying.",
+      ...poolEvidence(snapshot),
+    ],
+    facts: { instanceTypes: types.length > 0 ? types : undefined, zones: zones.length > 0 ? zones : undefined },
+    fixes: [
+      ...addTypesFix(snapshot, types),
+      ...addZonesFix(snapshot, said),
+      ...reserveFix(snapshot, types[0], zones[0]),
+    ],
+    basis: 'message-only',
+    partial: sparesSomeZones(snapshot, said),
+  };
+}
+
+export const insufficientCapacity: Cause = {
+  id: 'insufficient-capacity',
+  outlook: 'may-clear',
+  doc: {
+    meaning: 'AWS has no spare On-Demand capacity for the type in that zone. It often clears within minutes.',
+    confirm:
+      'No call shows free capacity, so the message is all there is. A full spread placement group, which gives the same message, is ruled out first.',
+    fix: 'Let the group launch more types, and in more zones. Reserve capacity if the shortage keeps coming back.',
+  },
+  sentences: [
+    /currently (?:do not|don't) have (?:sufficient|enough)(?! (?:funds|permission|privilege|access|right|data|info))(?: \S{1,30})?(?: capacity| ?(?:\.\.\.|…)|$)/i,
+    /(?:do not|don't) have (?:sufficient|enough) (?:[a-z][\w-]{1,20}\.\w{1,12} capacity|[a-z]{1,4}\d[\w-]{0,9}\.\w|capacity in (?:the Availability Zone|zones with))/i,
+    /sufficient (?:[^.]{1,30} )?capacity in the Availability Zone you|capacity in the Availability Zone you requested/i,
+    /system will be working on provisioning additional/i,
+    /can currently get \S{1,30} capacity by not specifying/i,
+    /Could not launch On-Demand Instances\W{1,3}UnfulfillableCapacity(?! ?- ?(?:You|The |Dedicated))/i,
+    /(?:not enough|insufficient) capacity to (?:fulfill|satisfy) (?:your )?(?:instance )?(?:launch )?request/i,
+    aloneOrInLaunch(
+      /(?<!has )\bInsufficient (?:instance )?capacity(?! (?:to|on|in (?:the |your )?(?:capacity )?reserv))/,
+    ),
+  ],
+  codes: ['InsufficientInstanceCapacity', 'InsufficientVolumeCapacity'],
+  values: [TYPE, FAILED_ZONE, OTHER_ZONES],
+  disguises: ['spot-capacity-unavailable'],
+  needs: () => ['offerings', 'vpc-subnets'],
+
+  // "Unable to fulfill capacity" is nearly always about Spot, but a fleet says it of On-Demand too.
+  inspect(snapshot, _now, said) {
+    if (said?.cause !== 'spot-capacity-unavailable' || /\bSpot\b/i.test(said.message)) return undefined;
+    const mayBeSpreadLimit = placementsOf(snapshot).some(({ strategy }) => strategy === 'spread');
+    if (purchaseOf(snapshot) !== 'on-demand' || mayBeSpreadLimit || hasLeftPools(snapshot, said)) return undefined;
+    return shortage(said, snapshot);
+  },
+
+  explain: (said, snapshot) => (hasLeftPools(snapshot, said) ? undefined : shortage(said, snapshot)),
+};

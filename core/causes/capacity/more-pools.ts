@@ -1,0 +1,126 @@
+import { ifKnown } from '../../model/fact.js';
+import { allTypes, capabilitiesOf, isLaunchKnown, noLongerUses, zonesOf } from '../../model/launch-facts.js';
+import { distinctBy } from '../../model/lists.js';
+import { groupOf, type Snapshot } from '../../model/snapshot.js';
+import { listed, sizeOf } from '../../text/words.js';
+import type { FixDraft, Said } from '../cause.js';
+import { failedTypes, failedZones, hasLeftZones, otherZones } from '../shared/failed-where.js';
+import { placementsOf } from '../placement/placements.js';
+import { spareSubnets } from '../shared/spare-subnets.js';
+import { substitutes } from '../shared/substitutes.js';
+import { replaceTypesFix, usesOf } from '../shared/type-fixes.js';
+
+// A pool is one type in one zone. Every shortage is eased by giving the group more of them.
+
+const MOST_ADDED_TYPES = 3;
+const MOST_ADDED_ZONES = 2;
+
+/** The types that ran short. A message that names none is about all of the group's. */
+export function shortTypes(snapshot: Snapshot, said: Said): string[] {
+  const named = failedTypes(said).filter((type) => !noLongerUses(snapshot, type));
+  return named.length > 0 ? named : allTypes(snapshot);
+}
+
+/** Whether the group has stopped asking for the pools that ran short. */
+export function hasLeftPools(snapshot: Snapshot, said: Said): boolean {
+  const types = failedTypes(said);
+  return hasLeftZones(snapshot, said) || (types.length > 0 && types.every((type) => noLongerUses(snapshot, type)));
+}
+
+/** Whether some of the group's zones have not failed. */
+export function sparesSomeZones(snapshot: Snapshot, said: Said): boolean {
+  const failed = failedZones(said);
+  return failed.length > 0 && zonesOf(snapshot).some((zone) => !failed.includes(zone));
+}
+
+function isClustered(snapshot: Snapshot): boolean {
+  return placementsOf(snapshot).some(({ strategy }) => strategy === 'cluster');
+}
+
+function spreadWarning(snapshot: Snapshot): string[] {
+  const unread = !isLaunchKnown(snapshot) || placementsOf(snapshot).some(({ strategy }) => strategy === undefined);
+  return unread
+    ? ['A spread placement group with 7 instances in a zone gives this message too. That never clears.']
+    : [];
+}
+
+/** What the group may choose from today. */
+export function poolEvidence(snapshot: Snapshot): string[] {
+  const [types, zones] = [allTypes(snapshot), zonesOf(snapshot)];
+  const choice = `The group can launch ${types.length === 1 ? 'only ' : ''}${listed(types, 6, 'or')}, in ${listed(zones, 6, 'or')}.`;
+  return [
+    ...(types.length > 0 && zones.length > 0 ? [choice] : []),
+    ...(isClustered(snapshot) ? ['Its cluster placement group limits it to a small part of one zone.'] : []),
+    ...spreadWarning(snapshot),
+  ];
+}
+
+/** Most G types have whole NVIDIA GPUs. g4ad has AMD's, and g6f and gr6f have a fraction of one. */
+function gpuKind(type: string): string | undefined {
+  return /^(?:g4ad|gr?6f)\./.exec(type)?.[0];
+}
+
+export function addTypesFix(snapshot: Snapshot, types: readonly string[]): FixDraft[] {
+  if (snapshot.launch.sources.some((source) => source.matchingTypes)) {
+    return [{ summary: "Widen the group's instance requirements: allow more vCPUs, memory or CPU makers." }];
+  }
+  const general = { summary: 'Give the group more types of the same size, in a mixed instances policy.' };
+  const [use] = types.flatMap((type) => usesOf(snapshot, type));
+  const original = use && capabilitiesOf(snapshot, use.type);
+  if (!use || !original) return [general];
+  const { source, type } = use;
+
+  // A mixed instances policy takes neither a launch configuration nor a template that asks for Spot itself.
+  if (source && !snapshot.launch.mixed && (source.ref.kind === 'configuration' || ifKnown(source.settings)?.spot)) {
+    const first =
+      source.ref.kind === 'configuration' ? 'move to a launch template' : 'take the Spot options out of the template';
+    return [
+      ...replaceTypesFix(snapshot, [use]),
+      { summary: `To use several types at once, ${first} and add a mixed instances policy.` },
+    ];
+  }
+
+  const { types: fitting, checked, notChecked: unread } = substitutes(snapshot, type, { source });
+  const notChecked = original.accelerators > 0 ? ['drivers', ...unread] : unread;
+  const near = fitting
+    .filter((one) => one.vcpus <= 2 * original.vcpus && one.memoryMiB <= 2 * original.memoryMiB)
+    .filter((one) => !allTypes(snapshot).includes(one.name) && (original.burstable || !one.burstable))
+    .filter((one) => gpuKind(one.name) === gpuKind(type));
+  // A larger type costs more, so it is offered only when there are few of the same size.
+  const equal = near.filter((one) => sizeOf(one) === sizeOf(original));
+  const added = (equal.length > 1 ? equal : near).slice(0, MOST_ADDED_TYPES);
+  if (added.length === 0) return [general];
+  const sameSize = added.every((one) => sizeOf(one) === sizeOf(original));
+  const names = listed(added.map((one) => (sameSize ? one.name : `${one.name} (${sizeOf(one)})`)));
+  const size = sameSize ? `The size stays ${sizeOf(original)}.` : `${type} has ${sizeOf(original)}.`;
+  const summary = `Let the group also launch ${names}. ${size}`;
+  if (groupOf(snapshot)?.weighted) return [{ summary: `${summary} Give each type a weight.`, checked, notChecked }];
+  const from = source?.overrideTypes ?? [type];
+  const to = [...from, ...added.map(({ name }) => name)];
+  return [{ summary, changes: [{ setting: 'instanceTypes', of: source?.key, from, to }], checked, notChecked }];
+}
+
+export function addZonesFix(snapshot: Snapshot, said: Said): FixDraft[] {
+  if (isClustered(snapshot)) return [];
+  const group = groupOf(snapshot);
+  const used = [...zonesOf(snapshot), ...failedZones(said)];
+  const advised = otherZones(said).filter((zone) => !used.includes(zone));
+  const spare = distinctBy(
+    spareSubnets(snapshot).filter(({ zone = '' }) => !used.includes(zone)),
+    ({ zone }) => zone,
+  );
+  const preferred = spare.filter(({ zone = '' }) => advised.includes(zone));
+  const added = (preferred.length > 0 ? preferred : spare).slice(0, MOST_ADDED_ZONES);
+  if (!group || added.length === 0) {
+    const where = advised.length > 0 ? `${listed(advised, 6, 'or')}. AWS said that it had room there` : 'another zone';
+    return [{ summary: `Give the group a subnet in ${where}.` }];
+  }
+  return [
+    {
+      summary: `Add ${listed(added.map(({ id, zone }) => `${id} (${zone})`))}.${preferred.length > 0 ? ' AWS said that it had room there.' : ''}`,
+      changes: [{ setting: 'subnets', from: group.subnets, to: [...group.subnets, ...added.map(({ id }) => id)] }],
+      checked: ['VPC', 'free addresses'],
+      notChecked: ['routes', 'load balancer zones', 'free capacity'],
+    },
+  ];
+}

@@ -1,0 +1,195 @@
+import { ifKnown } from '../../model/fact.js';
+import type { Scaler } from '../../model/group.js';
+import { groupOf, type Snapshot } from '../../model/snapshot.js';
+import { HOUR, type Instant } from '../../model/time.js';
+import { awsCommand } from '../../text/quote.js';
+import { capitalised, clockTime, listed, quoted } from '../../text/words.js';
+import type { Cause, Finding, FixDraft } from '../cause.js';
+import { CHECK_PLAN, changesIn, type PrintedResource, pastedTexts, printedResources } from './plan-text.js';
+import { leaveSizeOutFixes } from './reset-fixes.js';
+import { newestReset } from './size-history.js';
+
+/** A termination can take two hours to end and send its event, if a hook holds it. */
+const NEWS = 3 * HOUR;
+const CDK_WARNING =
+  /desiredCapacity has been configured|aws-autoscaling:desiredCapacitySet|reset the size of your Auto ?Scaling ?Group/i;
+const EVERY_APPLY = 'When the code sets desired_capacity, every apply takes the group back to that size.';
+
+function scalerWords({ kind, name }: { kind: string; name?: string }): string {
+  const noun = kind === 'policy' ? 'scaling policy' : 'scheduled action';
+  return name === undefined ? `a ${noun}` : `${noun} ${quoted(name)}`;
+}
+
+function scalersSentence(scalers: Scaler[]): string[] {
+  return scalers.length > 0 ? [`${capitalised(listed(scalers.map(scalerWords), 3))} can change the size.`] : [];
+}
+
+function inPlan(snapshot: Snapshot): Finding | undefined {
+  const drift = snapshot.deploy?.sizeDrift;
+  if (!drift || drift.planned !== drift.applied || drift.planned === drift.live) return undefined;
+  const { live, planned } = drift;
+  return {
+    headline: `this deploy takes the desired capacity from ${live} back to ${planned}`,
+    evidence: [
+      `The size was ${planned} at the last apply. It has since been changed to ${live}, outside Terraform.`,
+      ...scalersSentence(ifKnown(snapshot.scalers) ?? []),
+      EVERY_APPLY,
+    ],
+    facts: { from: live, to: planned },
+    fixes: leaveSizeOutFixes(snapshot, planned),
+  };
+}
+
+/** A plan never shows `ignore_changes`, so only a template can be judged by its settings alone. */
+function inTemplate(snapshot: Snapshot): Finding | undefined {
+  const { desired, min, max } = groupOf(snapshot) ?? {};
+  const fixedSize = min !== undefined && min === max;
+  const scalers = (ifKnown(snapshot.scalers) ?? []).filter(({ kind }) => kind === 'schedule' || !fixedSize);
+  if (!snapshot.deploy?.writesDesired || scalers.length === 0) return undefined;
+  const live = snapshot.deploy.sizeDrift?.live;
+  const back = `back to ${desired ?? 'the size in the template'}`;
+  return {
+    headline:
+      live === undefined
+        ? `a deploy can undo scaling, and take the group ${back}`
+        : `this deploy can take the desired capacity from ${live} ${back}`,
+    evidence: [
+      ...(live === undefined ? [] : [`The group's desired capacity is ${live} today.`]),
+      ...scalersSentence(scalers),
+      'The template also sets the desired capacity. CloudFormation can apply it again when it updates the group.',
+    ],
+    facts: { from: live, to: desired, scalers: scalers.map(({ name }) => name) },
+    fixes: leaveSizeOutFixes(snapshot, desired),
+    severity: live === undefined ? 'warning' : 'error',
+    mail: 'advice',
+  };
+}
+
+function restoreFixes(snapshot: Snapshot, lost: number, written: number): FixDraft[] {
+  const group = groupOf(snapshot);
+  if (group?.desired !== written || lost < written || lost > (group.max ?? lost)) return [];
+  const options = { 'auto-scaling-group-name': group.name, 'desired-capacity': lost };
+  const snippet = awsCommand(snapshot.subject, 'autoscaling set-desired-capacity', options);
+  return [{ summary: `If the group still needs the capacity, set it back to ${lost} now.`, snippet }];
+}
+
+function inAccount(snapshot: Snapshot, now: Instant): Finding | undefined {
+  const reset = newestReset(ifKnown(snapshot.activities) ?? []);
+  const since = Math.max(now - NEWS, groupOf(snapshot)?.createdAt ?? 0);
+  if (!reset || reset.update.at < since || snapshot.group.state === 'absent' || groupOf(snapshot)?.deleting)
+    return undefined;
+  const { update, undone } = reset;
+  const { from, to, at } = update;
+  const last = undone.at(-1) ?? undone[0];
+  // A deploy that also removed the policies meant to fix the size. A finished schedule is not listed at all.
+  if (undone.every(({ by }) => by === 'policy') && ifKnown(snapshot.scalers)?.length === 0) return undefined;
+  return {
+    headline: `a deploy seems to have reset the desired capacity from ${from} to ${to}`,
+    evidence: [
+      `At ${clockTime(last.at, now)}, ${scalerWords({ kind: last.by, name: last.name })} changed the size from ${last.from} to ${from}.`,
+      `At ${clockTime(at, now)}, an update of the group changed it to ${to}.`,
+      'A deploy does this when its code sets the size. A person can send the same update, and then nothing is wrong.',
+    ],
+    facts: { from, to, at: new Date(at).toISOString(), scaler: last.name },
+    fixes: [...restoreFixes(snapshot, from, to), ...leaveSizeOutFixes(snapshot, to)],
+    basis: 'suspected',
+    severity: 'warning',
+    mail: 'once',
+    key: String(at),
+    expiresAt: at + NEWS,
+    awsSaid: update.clause,
+    notChecked: ['who sent the update (CloudTrail shows it, as UpdateAutoScalingGroup)'],
+  };
+}
+
+function sizeChangeOf({ changes }: PrintedResource): { from: number; to: number } | undefined {
+  const { before, after } = changes.find(({ name }) => name === 'desired_capacity') ?? {};
+  const [from, to] = [Number(before), Number(after)];
+  return Number.isNaN(from + to) ? undefined : { from, to };
+}
+
+function printedGroups(text: string): PrintedResource[] {
+  const resources = printedResources(text);
+  if (resources.length > 0) return resources.filter(({ address }) => /(?:^|\.)aws_autoscaling_group\./.test(address));
+  return [{ address: 'the group', action: 'update', changes: changesIn(text) }];
+}
+
+function inText(snapshot: Snapshot): Finding | undefined {
+  const groups = pastedTexts(snapshot).flatMap(printedGroups);
+  const drifts = new Map(
+    groups.filter(({ action }) => action === 'drift').map((one) => [one.address, sizeChangeOf(one)]),
+  );
+  const resets = groups.flatMap((group) => {
+    const [size, drift] = [sizeChangeOf(group), drifts.get(group.address)];
+    if (!size || group.action === 'drift') return [];
+    // A larger size, or new limits beside it, is most often a resize on purpose.
+    const newLimits = group.changes.some(({ name, after }) => /^m(?:in|ax)_size$/.test(name) && after !== undefined);
+    return (drift ? drift.from === size.to : size.to < size.from && !newLimits) ? [{ ...size, ...group }] : [];
+  });
+  if (!resets[0]) return undefined;
+  const { address, from, to } = resets[0];
+  const others = resets.slice(1).map((one) => one.address);
+  return {
+    headline: `the plan may undo scaling: it takes the desired capacity from ${from} to ${to}`,
+    evidence: [
+      `The plan changes ${address} from ${from} to ${to}. If you changed that number in the code, nothing is wrong.`,
+      ...(others.length > 0 ? [`It may also reset ${listed(others)}.`] : []),
+      EVERY_APPLY,
+    ],
+    facts: { from, to },
+    fixes: [
+      ...leaveSizeOutFixes({ ...snapshot, dialect: 'terraform' }, to).map(({ summary, snippet }) => ({
+        summary,
+        snippet: snippet ?? `- desired_capacity = ${to}`,
+      })),
+      {
+        summary: 'To be sure, check the plan as JSON. It shows whether the size changed outside Terraform.',
+        snippet: CHECK_PLAN,
+      },
+    ],
+    basis: 'suspected',
+    severity: 'warning',
+    awsSaid: `~ desired_capacity = ${from} -> ${to}`,
+  };
+}
+
+function inCdkWarning(message: string): Finding {
+  return {
+    headline: 'a deploy can undo scaling, because the code sets desiredCapacity',
+    evidence: [
+      'CloudFormation can apply that size again when it updates the group, whatever size the group has by then.',
+    ],
+    fixes: [
+      {
+        summary:
+          'Remove desiredCapacity, and set minCapacity to the least that you need. A deploy then leaves the size alone.',
+      },
+    ],
+    severity: 'warning',
+    awsSaid: message,
+  };
+}
+
+export const desiredCapacityReset: Cause = {
+  id: 'desired-capacity-reset',
+  outlook: 'needs-change',
+  doc: {
+    meaning: 'The code sets the desired capacity, so a deploy takes a group that has scaled back to the written size.',
+    confirm:
+      'In a plan: the size changed outside Terraform, and the plan changes it back. In a template: a desired capacity beside a scaling policy or a scheduled action. In an account: an update in the last three hours took back what a policy or a schedule had done. That is only suspected, because a person can send the same update.',
+    fix: "Leave the size out of the code, or list it in Terraform's `ignore_changes`. Never use `state rm` and `import`: the next apply resets the size again.",
+  },
+  sentences: [CDK_WARNING, /\bdesired_capacity = \d{1,9} -> \d{1,9}/i],
+  needs: () => ['scalers'],
+
+  inspect(snapshot, now, said) {
+    if (snapshot.origin === 'text') return said ? undefined : inText(snapshot);
+    if (snapshot.origin === 'account') return inAccount(snapshot, now);
+    return snapshot.origin === 'plan' ? inPlan(snapshot) : inTemplate(snapshot);
+  },
+
+  explain(said, snapshot) {
+    const warning = said.failures.find(({ message }) => CDK_WARNING.test(message));
+    return inText(snapshot) ?? (warning && inCdkWarning(warning.message));
+  },
+};

@@ -1,0 +1,49 @@
+import { ifKnown } from '../../model/fact.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { awsCommand } from '../../text/quote.js';
+import type { Cause, Finding } from '../cause.js';
+import { IMAGE } from '../shared/patterns.js';
+import { DISABLED, type ImageUse, imageFinding, imagesThatAre, otherImageFix, unreadImages } from './images.js';
+
+function disabled(snapshot: Snapshot, uses: ImageUse[], told?: string): Finding {
+  const id = told ?? uses[0]?.id;
+  const owner = uses[0] && ifKnown(uses[0].fact)?.owner;
+  const isOwn = owner !== undefined && owner === snapshot.subject.account;
+  return imageFinding(snapshot, uses, id, {
+    is: 'is disabled',
+    evidence: [`${isOwn ? 'This account' : 'Its owner'} has disabled it, by hand or through a lifecycle policy.`],
+    fixes: [
+      {
+        summary: isOwn
+          ? 'Enable the image again, if it was not withdrawn for a reason.'
+          : "Have the image's owner enable it. They must then share it again, because disabling ends all sharing.",
+        snippet: awsCommand(snapshot.subject, 'ec2 enable-image', {
+          'image-id': id?.startsWith('ami-') ? id : 'IMAGE_ID',
+        }),
+      },
+      otherImageFix(snapshot, uses),
+    ],
+  });
+}
+
+export const amiDisabled: Cause = {
+  id: 'ami-disabled',
+  outlook: 'needs-change',
+  doc: {
+    meaning: "The image's owner has disabled it. It still exists, but nothing can launch from it.",
+    confirm: "The image's state is read. Only its owner can see a disabled image; for others, AWS's message decides.",
+    fix: 'Enable the image again, or use another.',
+  },
+  sentences: [DISABLED],
+  values: [IMAGE],
+
+  inspect(snapshot) {
+    const uses = imagesThatAre('disabled', snapshot);
+    return uses.length > 0 ? disabled(snapshot, uses) : undefined;
+  },
+
+  explain(said, snapshot) {
+    const uses = unreadImages(said, snapshot);
+    return uses && disabled(snapshot, uses, said.values.imageId);
+  },
+};

@@ -1,0 +1,51 @@
+import { ifKnown } from '../../model/fact.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { type Instant, secondsBetween } from '../../model/time.js';
+import { awsCommand } from '../../text/quote.js';
+import { duration } from '../../text/words.js';
+import type { Cause, Finding } from '../cause.js';
+import { IMAGE } from '../shared/patterns.js';
+import { type ImageUse, imageFinding, imagesThatAre, unreadImages } from './images.js';
+
+function pending(snapshot: Snapshot, uses: ImageUse[], now: Instant, told?: string): Finding {
+  const id = told ?? uses[0]?.id;
+  const createdAt = uses[0] && ifKnown(uses[0].fact)?.createdAt;
+  const age = createdAt !== undefined && createdAt <= now ? duration(secondsBetween(createdAt, now)) : undefined;
+  const finding = imageFinding(snapshot, uses, id, {
+    is: 'is still being created',
+    evidence: [age ? `It has been pending for ${age}.` : 'An image cannot launch until its snapshots are complete.'],
+    fixes: [],
+  });
+  const wait = {
+    summary: 'Wait: Auto Scaling tries again by itself. Put this in the pipeline, before the step that uses the image.',
+    snippet: awsCommand(snapshot.subject, 'ec2 wait image-available', {
+      'image-ids': id?.startsWith('ami-') ? id : 'IMAGE_ID',
+    }),
+  };
+  return { ...finding, fixes: [wait, ...finding.fixes] };
+}
+
+export const amiPending: Cause = {
+  id: 'ami-pending',
+  outlook: 'may-clear',
+  doc: {
+    meaning: 'The image is still being created or copied. The group was pointed at it too early.',
+    confirm: "The image's state is read.",
+    fix: 'Wait. Make the pipeline wait until the image is available before it updates the launch template.',
+  },
+  sentences: [
+    /\b(?:AMI|image(?: id)?)\W{1,4}ami-\w{1,20}\W{1,4}is (?:still |currently |in (?:the |a )?(?:state )?)?'?pending/i,
+    /\bis pending,? and can ?not be run/i,
+  ],
+  values: [IMAGE],
+
+  inspect(snapshot, now) {
+    const uses = imagesThatAre('pending', snapshot);
+    return uses.length > 0 ? pending(snapshot, uses, now) : undefined;
+  },
+
+  explain(said, snapshot, now) {
+    const uses = unreadImages(said, snapshot);
+    return uses && pending(snapshot, uses, now, said.values.imageId);
+  },
+};

@@ -1,0 +1,131 @@
+import { imageIdOf } from '../../model/launch.js';
+import { capabilitiesOf } from '../../model/launch-facts.js';
+import { distinct, groupBy } from '../../model/lists.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { awsCommand } from '../../text/quote.js';
+import { capitalised, listed } from '../../text/words.js';
+import type { Cause, FixDraft } from '../cause.js';
+import { IMAGE, TYPE } from '../shared/patterns.js';
+import { goBackFix } from '../shared/last-good.js';
+import { sourceLabel } from '../shared/sources.js';
+import { dropTypesFix, replaceTypesFix, sparesSomeTypes, type TypeUse, typeUses, usesOf } from '../shared/type-fixes.js';
+import { imageLabel } from './images.js';
+import { architectureOf, misfitsOf, wasCompared } from './misfits.js';
+
+const NAME = '(?:x86_64|arm64|i386)(?:_mac)?';
+const KINDS: Record<string, string> = { arm64: 'a Graviton type', x86_64: 'an Intel or AMD type' };
+
+function otherImageFix(snapshot: Snapshot, faulty: readonly TypeUse[], architecture: string | undefined): FixDraft {
+  const image = architecture ? `an image built for ${architecture}` : "an image built for the type's architecture";
+  const types = listed(distinct(faulty.map(({ type }) => type)), 3) || 'the type';
+  return {
+    summary: sparesSomeTypes(snapshot, faulty)
+      ? `To keep ${types}, give that override its own launch template, with ${image}.`
+      : `Keep ${types}, and use ${image}. If a search picks the image, filter it by architecture.`,
+  };
+}
+
+function findTypeFix({ subject }: Snapshot, architecture: string | undefined, imageId: string | undefined): FixDraft {
+  if (architecture === undefined) {
+    const options = { 'image-ids': imageId ?? 'IMAGE_ID', query: 'Images[].Architecture' };
+    return {
+      summary: "Use a type of the image's architecture. This shows which that is.",
+      snippet: awsCommand(subject, 'ec2 describe-images', options),
+    };
+  }
+  return {
+    summary: `Keep the image, and use ${KINDS[architecture] ?? `a type that runs ${architecture}`}. This lists them.`,
+    snippet: awsCommand(subject, 'ec2 describe-instance-types', {
+      filters: `Name=processor-info.supported-architecture,Values=${architecture}`,
+      query: 'sort(InstanceTypes[].InstanceType)',
+    }),
+  };
+}
+
+export const architectureMismatch: Cause = {
+  id: 'architecture-mismatch',
+  outlook: 'needs-change',
+  doc: {
+    meaning:
+      'The image is built for one CPU architecture and the instance type has another: arm64 (Graviton) against x86_64 (Intel, AMD). AWS often reports this as an unsupported configuration, or as a UEFI boot mode error.',
+    confirm: "Each image's architecture is compared with those of the types that launch it.",
+    fix: 'Use a type that fits the image, or an image that fits the type. A mixed instances policy needs a launch template for each architecture.',
+  },
+  sentences: [
+    /instance type'?s architecture \(/i,
+    /does(?: not|n't) match the architecture (?:in the manifest|\W{0,2}\w{1,12}\W{1,3}of the (?:specified )?(?:AMI|image))/i,
+    /architecture \W{0,2}[\w, ]{1,30}\W{1,3}of the specified (?:instance type|AMI)/i,
+    /architecture in the manifest for ami-/i,
+    /instance type and an AMI that have matching architectures/i,
+    /\b(?:AMI|instance type)(?:'s)? architecture[^.]{0,60}(?:does not match|is not compatible|is incompatible)[^.]{0,40}(?:AMI|instance type)/i,
+  ],
+  values: [
+    new RegExp(`type'?s architecture \\((?:i386, ?)?(?<typeArchitecture>${NAME})`, 'i'),
+    new RegExp(`(?<typeArchitecture>${NAME})\\W{1,3}of the specified instance`, 'i'),
+    new RegExp(`manifest for \\S{1,40} \\((?<imageArchitecture>${NAME})`, 'i'),
+    new RegExp(`match the architecture \\W{0,2}(?<imageArchitecture>${NAME})`, 'i'),
+    IMAGE,
+    TYPE,
+  ],
+  disguises: ['unsupported-configuration', 'ami-type-incompatible'],
+  needs: () => ['offerings'],
+
+  inspect(snapshot) {
+    const faulty = misfitsOf(snapshot).filter(({ reason }) => reason === 'architecture');
+    const [first] = faulty;
+    if (!first) return undefined;
+    const bySource = groupBy(faulty, ({ source }) => source);
+    const types = distinct(bySource.get(first.source)?.map(({ type }) => type) ?? []);
+    const [imageArchitecture, typeArchitecture] = [first.image.architecture, architectureOf(first.capabilities)];
+    const replace = replaceTypesFix(snapshot, faulty);
+    return {
+      headline: `${listed(types, 3)} (${typeArchitecture}) cannot run an ${imageArchitecture} image`,
+      evidence: [...bySource].flatMap(([source, uses]) => [
+        `${capitalised(sourceLabel(source))} names ${imageIdOf(source)}, which is built for ${uses[0].image.architecture}.`,
+        ...uses.slice(0, 3).map(({ type, capabilities }) => `${type} runs only ${listed(capabilities.architectures)}.`),
+      ]),
+      facts: {
+        instanceType: first.type,
+        instanceTypes: distinct(faulty.map(({ type }) => type)),
+        imageId: imageIdOf(first.source),
+        imageArchitecture,
+        typeArchitecture,
+      },
+      fixes: [
+        ...goBackFix(snapshot, first.source.overrideTypes ? [] : [...bySource.keys()]),
+        ...dropTypesFix(faulty),
+        ...(replace.length > 0 ? replace : [findTypeFix(snapshot, imageArchitecture, undefined)]),
+        otherImageFix(snapshot, faulty, typeArchitecture),
+      ],
+      partial: sparesSomeTypes(snapshot, faulty),
+    };
+  },
+
+  explain({ values: { instanceType, imageId, imageArchitecture, typeArchitecture } }, snapshot) {
+    if (wasCompared(snapshot, 'architecture')) return undefined;
+    const uses = instanceType ? usesOf(snapshot, instanceType) : typeUses(snapshot);
+    const runs = ({ type }: TypeUse): boolean | undefined =>
+      imageArchitecture ? capabilitiesOf(snapshot, type)?.architectures.includes(imageArchitecture) : undefined;
+    if (uses.length > 0 && uses.every(runs)) return undefined;
+    // With an image for each architecture, the message does not say which types launch the one at fault.
+    const faulty = snapshot.launch.sources.length > 1 ? [] : uses.filter((use) => runs(use) === false);
+    const replace = replaceTypesFix(snapshot, faulty, { image: { architecture: imageArchitecture } });
+    const types = listed(distinct(faulty.map(({ type }) => type)), 3) || 'the instance type';
+    return {
+      headline:
+        imageArchitecture && typeArchitecture
+          ? `${types} (${typeArchitecture}) cannot run an ${imageArchitecture} image`
+          : 'the image and the instance type have different CPU architectures',
+      evidence: [
+        ...(imageArchitecture ? [`${capitalised(imageLabel([imageId]))} is built for ${imageArchitecture}.`] : []),
+        'Graviton types, such as m7g and t4g, run arm64 images. Intel and AMD types run x86_64 images.',
+      ],
+      fixes: [
+        ...dropTypesFix(faulty),
+        ...(replace.length > 0 ? replace : [findTypeFix(snapshot, imageArchitecture, imageId)]),
+        otherImageFix(snapshot, faulty, typeArchitecture),
+      ],
+      partial: sparesSomeTypes(snapshot, faulty),
+    };
+  },
+};

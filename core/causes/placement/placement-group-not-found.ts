@@ -1,0 +1,54 @@
+import { isLaunchKnown } from '../../model/launch-facts.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { awsCommand } from '../../text/quote.js';
+import { quoted } from '../../text/words.js';
+import type { Cause, Finding } from '../cause.js';
+import { placementsOf, removePlacementFix } from './placements.js';
+
+function missing(snapshot: Snapshot, name: string | undefined, evidence: string): Finding {
+  const create = name !== undefined && !/^pg-[0-9a-f]{8,17}$/.test(name);
+  return {
+    headline: `${name ? `placement group ${quoted(name)}` : 'the placement group'} does not exist`,
+    evidence: [evidence],
+    facts: { placementGroup: name },
+    fixes: [
+      removePlacementFix(snapshot, name, 'EC2 then places instances where it likes'),
+      {
+        summary: 'Create the placement group again, with the strategy that it had: spread, partition or cluster.',
+        snippet: create
+          ? awsCommand(snapshot.subject, 'ec2 create-placement-group', { 'group-name': name, strategy: 'STRATEGY' })
+          : undefined,
+      },
+    ],
+  };
+}
+
+export const placementGroupNotFound: Cause = {
+  id: 'placement-group-not-found',
+  outlook: 'needs-change',
+  doc: {
+    meaning: 'The group or its launch template names a placement group that this Region does not have.',
+    confirm: "The name is looked up among the Region's placement groups.",
+    fix: 'Remove the reference, or create the placement group again.',
+  },
+  sentences: [
+    /placement group (?:ID )?(?:'(?<placementGroup>[^']{0,255})' |(?<placementGroup_2>\S{1,255}) )?(?:is unknown|does not exist|(?:was |is )?not found)/i,
+  ],
+  codes: ['InvalidPlacementGroup.Unknown', 'InvalidPlacementGroupId.NotFound'],
+
+  inspect(snapshot) {
+    const name = placementsOf(snapshot).find(({ fact }) => fact.state === 'absent')?.name;
+    if (name === undefined) return undefined;
+    return missing(
+      snapshot,
+      name,
+      `${snapshot.subject.region ?? 'The Region'} has no placement group of that name or id.`,
+    );
+  },
+
+  explain({ values }, snapshot) {
+    const unread = placementsOf(snapshot).find(({ fact }) => fact.state === 'unreadable')?.name;
+    if (isLaunchKnown(snapshot) && unread === undefined) return undefined;
+    return missing(snapshot, values.placementGroup ?? unread, 'It was deleted, is misspelt, or is in another Region.');
+  },
+};

@@ -1,0 +1,59 @@
+import type { CauseId, Family } from '../../model/cause-ids.js';
+import { stoppedAt } from '../../model/refresh.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import type { Instant } from '../../model/time.js';
+import { quoted } from '../../text/words.js';
+import { type Episode, type Setback, stackOf } from './episodes.js';
+import { atTime } from './sentences.js';
+
+/** The causes that explain why a refresh hangs or fails. */
+export const ROOT_CAUSES: (CauseId | Family)[] = [
+  'launch',
+  'lifecycle-hook-stalled',
+  'grace-period-too-short',
+  'instances-never-healthy',
+  'launches-suspended',
+];
+
+/** A rollback's events do not say whether a failure or a person began it. */
+export function isKnownFailure({ refresh, byPerson }: Setback): boolean {
+  return !byPerson && (!refresh.eventsOnly || refresh.events.some(({ kind }) => kind === 'failed'));
+}
+
+export function stopSentence(setback: Setback, now: Instant): string {
+  const { refresh, byPerson } = setback;
+  const stopped = isKnownFailure(setback) ? 'failed' : `was stopped${byPerson ? ' on request' : ''}`;
+  const percentage = refresh.rollback ? refresh.rollback.percentage : refresh.percentage;
+  const done = percentage === undefined ? '' : `, when it was ${percentage}% done`;
+  return `Refresh ${refresh.id} ${stopped}${atTime(stoppedAt(refresh), now)}${done}.`;
+}
+
+/** Who takes the new instances away again: Auto Scaling, the stack, or nobody. */
+export function rollbackSentences(snapshot: Snapshot, { refresh, undo }: Episode, now: Instant): string[] {
+  const stack = stackOf(snapshot);
+  if (undo) {
+    const by = `Stack ${quoted(stack ?? '')}`;
+    const second = `a second refresh, ${undo.id}`;
+    if (undo.status === 'Successful') {
+      return [`${by} rolled back through ${second}, which ended${atTime(undo.endedAt, now)}. The deploy is undone.`];
+    }
+    return undo.endedAt === undefined
+      ? [`${by} is rolling back through ${second}.`]
+      : [`${by} tried to roll back through ${second}. That ended as ${undo.status}${atTime(undo.endedAt, now)}.`];
+  }
+  if (refresh.status === 'RollbackSuccessful')
+    return [`Auto Scaling ended its rollback${atTime(refresh.endedAt, now)}.`];
+  if (refresh.status === 'RollbackFailed') return [`Auto Scaling's rollback failed${atTime(refresh.endedAt, now)}.`];
+  if (refresh.status === 'RollbackInProgress') return ['Auto Scaling is rolling it back.'];
+  if (refresh.preferences.autoRollback && !refresh.status.startsWith('Cancel')) {
+    return ['Auto-rollback is on, so Auto Scaling rolls it back.'];
+  }
+  if (stack !== undefined) {
+    return [`If an update of stack ${quoted(stack)} started it, the stack rolls back through a second refresh.`];
+  }
+  if (refresh.eventsOnly) return [];
+  const rest = refresh.desired
+    ? 'the old configuration'
+    : "the group's own configuration, which this refresh was rolling out";
+  return [`Nobody rolls it back: replaced instances stay. Later launches use ${rest}.`];
+}

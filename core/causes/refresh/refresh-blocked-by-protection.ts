@@ -1,0 +1,131 @@
+import type { Change } from '../../model/change.js';
+import type { RefreshPreferences } from '../../model/refresh.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { HOUR, type Instant } from '../../model/time.js';
+import { clockTime, listed } from '../../text/words.js';
+import type { Cause, Finding, FixDraft } from '../cause.js';
+import { groupCommand } from '../shared/commands.js';
+import { type Blockers, blockersAtEnd, blockersNow, IN_STANDBY, IS_PROTECTED } from './blockers.js';
+import { newestSetback, reasonOf, runningRefresh } from './episodes.js';
+import { stillSince } from './pace.js';
+import { preferenceFix } from './refresh-fixes.js';
+import { about, atPercent, fleetSentences } from './sentences.js';
+
+type Held = Omit<Blockers, 'named'>;
+
+const UNNAMED = 'INSTANCE_ID';
+const ONE_HOUR = 'AWS waits one hour for such an instance, and then fails the refresh.';
+
+function culprit({ protectedIds, standbyIds }: Held): string {
+  const ids = [...protectedIds, ...standbyIds];
+  const kinds = [protectedIds.length > 0 && 'protected', standbyIds.length > 0 && 'Standby'].filter(Boolean);
+  if (ids.length > 1) return `${ids.length} ${kinds.join(' or ')} instances`;
+  return ids[0] === UNNAMED ? `a ${kinds[0]} instance` : `${kinds[0]} instance ${ids[0]}`;
+}
+
+function stateSentences({ protectedIds, standbyIds }: Held): string[] {
+  return [
+    ...(protectedIds.length > 0 ? [`Protected from scale-in: ${listed(protectedIds)}.`] : []),
+    ...(standbyIds.length > 0 ? [`In Standby: ${listed(standbyIds)}.`] : []),
+  ];
+}
+
+function fixesFor(snapshot: Snapshot, held: Held, then: string, preferences?: RefreshPreferences): FixDraft[] {
+  const fixes: FixDraft[] = [];
+  const changes: Change[] = [];
+  if (held.protectedIds.length > 0) {
+    fixes.push({
+      summary: `Remove the protection once the work on the instance is done. ${then}`,
+      snippet: groupCommand(snapshot, 'set-instance-protection', {
+        // The most that one call takes.
+        'instance-ids': held.protectedIds.slice(0, 50),
+        'no-protected-from-scale-in': true,
+      }),
+      notChecked: ['why it is protected'],
+    });
+    changes.push({
+      setting: 'scaleInProtectedInstances',
+      from: preferences?.protectedInstances ?? null,
+      to: 'Refresh',
+    });
+  }
+  if (held.standbyIds.length > 0) {
+    fixes.push({
+      summary: `Return the instance from Standby to service. ${then}`,
+      snippet: groupCommand(snapshot, 'exit-standby', { 'instance-ids': held.standbyIds.slice(0, 20) }),
+      notChecked: ['why it is in Standby'],
+    });
+    changes.push({ setting: 'standbyInstances', from: preferences?.standbyInstances ?? null, to: 'Terminate' });
+  }
+  const summary = 'Let a refresh replace such instances, even when they are busy. "Ignore" would skip them instead.';
+  return [...fixes, preferenceFix(snapshot, summary, changes)];
+}
+
+function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
+  const running = runningRefresh(snapshot, now);
+  const blockers = running && blockersNow(snapshot, running.refresh, now);
+  if (!running || !blockers) return undefined;
+  const { refresh, key, backwards } = running;
+  const failsAt = stillSince(snapshot, refresh, now) + HOUR;
+  return {
+    headline: `the ${backwards ? 'rollback' : 'refresh'} is blocked by ${culprit(blockers)}`,
+    evidence: [
+      `Refresh ${refresh.id} is waiting${atPercent(refresh.percentage)}.`,
+      ...stateSentences(blockers),
+      failsAt > now ? `${ONE_HOUR} Expect that by about ${clockTime(failsAt, now)}.` : ONE_HOUR,
+      ...fleetSentences(snapshot, refresh),
+    ],
+    facts: { ...about(snapshot, refresh).facts, instanceIds: [...blockers.protectedIds, ...blockers.standbyIds] },
+    fixes: fixesFor(snapshot, blockers, 'The refresh then goes on.', refresh.preferences),
+    severity: 'error',
+    mail: 'at-once',
+    key,
+    awsSaid: refresh.reason,
+  };
+}
+
+function afterFailure(snapshot: Snapshot, now: Instant): Finding | undefined {
+  const setback = newestSetback(snapshot, now);
+  const blockers = setback && !setback.byPerson ? blockersAtEnd(snapshot, setback.refresh) : undefined;
+  if (!setback || !blockers) return undefined;
+  const { refresh, expiresAt } = setback;
+  return {
+    headline: `the refresh failed after waiting for ${culprit(blockers)}`,
+    evidence: [...stateSentences(blockers), ONE_HOUR],
+    facts: { ...about(snapshot, refresh).facts, instanceIds: [...blockers.protectedIds, ...blockers.standbyIds] },
+    fixes: fixesFor(snapshot, blockers, 'Then start a new refresh.', refresh.preferences),
+    basis: blockers.named ? 'confirmed' : 'suspected',
+    severity: 'error',
+    mail: 'at-once',
+    key: refresh.id,
+    expiresAt,
+    awsSaid: reasonOf(refresh),
+  };
+}
+
+export const refreshBlockedByProtection: Cause = {
+  id: 'refresh-blocked-by-protection',
+  outlook: 'needs-change',
+  doc: {
+    meaning:
+      'An instance is protected from scale-in, or in Standby, and the refresh is set to wait for it. After one hour the refresh fails. The API and CloudFormation wait by default; Terraform skips such instances.',
+    confirm: "AWS's reason names the instance, or only such instances are left and the refresh has stopped moving.",
+    fix: 'Remove the protection or leave Standby within the hour. For later refreshes, choose to replace or skip such instances.',
+  },
+  sentences: [IS_PROTECTED, IN_STANDBY, /Remove instance scale-in protection|scale-in protection to continue/i],
+
+  inspect: (snapshot, now) => whileRunning(snapshot, now) ?? afterFailure(snapshot, now),
+
+  explain({ message, values }, snapshot) {
+    const ids = [values.instanceId ?? UNNAMED];
+    const held = IN_STANDBY.test(message)
+      ? { protectedIds: [], standbyIds: ids }
+      : { protectedIds: ids, standbyIds: [] };
+    const failed = /could not be completed/i.test(message);
+    return {
+      headline: `the refresh ${failed ? 'failed after waiting for' : 'is blocked by'} ${culprit(held)}`,
+      evidence: [ONE_HOUR],
+      fixes: fixesFor(snapshot, held, failed ? 'Then start a new refresh.' : 'The refresh then goes on.'),
+    };
+  },
+};

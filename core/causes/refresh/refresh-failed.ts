@@ -1,0 +1,81 @@
+import { isActive, type Refresh } from '../../model/refresh.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import type { Instant } from '../../model/time.js';
+import type { Cause, Finding } from '../cause.js';
+import { INSTANCE } from '../shared/patterns.js';
+import { ROOT_CAUSES, rollbackSentences, stopSentence } from './aftermath.js';
+import { blamedAlarms } from './alarms.js';
+import { keyOf, reasonOf, type Setback, unmendedSetback } from './episodes.js';
+import { diagnoseFix, retryFix } from './refresh-fixes.js';
+import { about, atPercent, fleetSentences } from './sentences.js';
+import { searchForReason } from './unexplained.js';
+
+/** While the next try runs, the failure is not mended, and is no reason to stop waiting either. */
+function whileRetrying(snapshot: Snapshot, setback: Setback, later: Refresh, now: Instant): Finding {
+  return {
+    headline: 'an earlier refresh failed, and a new one is running',
+    evidence: [stopSentence(setback, now), `Refresh ${later.id} has not ended yet.`],
+    fixes: [diagnoseFix(snapshot, 'Follow the new refresh to its end.', { wait: true })],
+    outlook: 'may-clear',
+    severity: 'warning',
+  };
+}
+
+function failure(snapshot: Snapshot, setback: Setback, now: Instant): Finding {
+  const { refresh, later } = setback;
+  const search = searchForReason(snapshot, refresh, now);
+  return {
+    headline: `the refresh failed${atPercent(refresh.rollback ? refresh.rollback.percentage : refresh.percentage)}`,
+    evidence: [
+      stopSentence(setback, now),
+      ...search.evidence,
+      ...(later ? [`A later refresh, ${later.id}, did not finish.`] : rollbackSentences(snapshot, setback, now)),
+      ...fleetSentences(snapshot, later ?? refresh),
+    ],
+    fixes: [...search.fixes, retryFix(snapshot, refresh, 'When the fault is mended')],
+    severity: 'error',
+  };
+}
+
+export const refreshFailed: Cause = {
+  id: 'refresh-failed',
+  outlook: 'needs-change',
+  doc: {
+    meaning:
+      'An instance refresh failed, and no alarm is to blame. Terraform does not notice: its apply has ended well, and its next plan is empty. The note stays for a day, or until a later refresh succeeds.',
+    confirm: "The refresh's status and reason are read, and the instances are counted by launch template version.",
+    fix: 'Mend what the reason or the failed launches point to, then start a new refresh.',
+  },
+  wrappers: [
+    /\bRefresh could not be completed/i,
+    /\binstance refresh (?:[0-9a-f-]{36} )?(?:has )?failed\b/i,
+    /\binstance refresh (?:timed out|exceeded the maximum [\w ]{0,30}duration)/i,
+  ],
+  values: [INSTANCE],
+  symptomOf: [...ROOT_CAUSES, 'refresh-blocked-by-protection', 'refresh-alarm-not-ready'],
+
+  inspect(snapshot, now) {
+    const setback = unmendedSetback(snapshot, now);
+    if (!setback) return undefined;
+    const { refresh, later, ending, expiresAt } = setback;
+    if (!later && (ending !== 'failed' || blamedAlarms(snapshot, setback))) return undefined;
+    const retrying = later && isActive(later);
+    return {
+      ...about(snapshot, refresh),
+      ...(retrying ? whileRetrying(snapshot, setback, later, now) : failure(snapshot, setback, now)),
+      mail: 'at-once',
+      key: keyOf(setback),
+      expiresAt,
+      awsSaid: reasonOf(refresh),
+    };
+  },
+
+  explain: (_said, snapshot) => ({
+    headline: 'an instance refresh failed',
+    evidence: [
+      'AWS fails a refresh when an alarm fires, or after an hour in which new instances did not launch or turn healthy.',
+      'Instances that it had replaced stay, unless auto-rollback or a CloudFormation stack rolls them back.',
+    ],
+    fixes: [diagnoseFix(snapshot, 'Find the cause, and how many instances run each version.')],
+  }),
+};

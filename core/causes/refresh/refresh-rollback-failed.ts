@@ -1,0 +1,68 @@
+import type { Snapshot } from '../../model/snapshot.js';
+import { awsCommand } from '../../text/quote.js';
+import type { Cause, FixDraft } from '../cause.js';
+import { groupCommand } from '../shared/commands.js';
+import { rollbackSentences, stopSentence } from './aftermath.js';
+import { keyOf, newestSetback, type Setback, stackOf } from './episodes.js';
+import { diagnoseFix } from './refresh-fixes.js';
+import { about, fleetSentences } from './sentences.js';
+
+const BY_HAND = 'Then point the group at the last launch template version that worked, and start a new refresh.';
+
+function recoveryFix(snapshot: Snapshot, { undo }: Setback): FixDraft {
+  if (!undo) return { summary: BY_HAND };
+  return {
+    summary: 'When that is mended and the alarms are OK, let the stack try its rollback again.',
+    snippet: awsCommand(snapshot.subject, 'cloudformation continue-update-rollback', {
+      'stack-name': stackOf(snapshot),
+    }),
+    notChecked: ['that the stack is in UPDATE_ROLLBACK_FAILED'],
+  };
+}
+
+export const refreshRollbackFailed: Cause = {
+  id: 'refresh-rollback-failed',
+  outlook: 'needs-change',
+  doc: {
+    meaning:
+      "The rollback of a refresh failed too, or a stack's second refresh did not finish. Nothing more happens by itself. It gets a mail of its own.",
+    confirm: "The refreshes' statuses are read, and the instances are counted by launch template version.",
+    fix: "Find why the old configuration does not come up. Then refresh to a version that works, or continue the stack's rollback.",
+  },
+  sentences: [/\binstance refresh rollback (?:has )?failed\b/i, /\bRollback could not be completed/i],
+  wrappers: [/\bRollbackFailed\b/i],
+
+  inspect(snapshot, now) {
+    const setback = newestSetback(snapshot, now);
+    if (setback?.ending !== 'rollback-failed') return undefined;
+    const last = setback.undo ?? setback.refresh;
+    return {
+      ...about(snapshot, last),
+      headline: 'the rollback of the refresh failed',
+      evidence: [
+        stopSentence(setback, now),
+        ...rollbackSentences(snapshot, setback, now),
+        'Nothing will finish the rollback by itself.',
+        ...fleetSentences(snapshot, last),
+      ],
+      fixes: [
+        {
+          summary: 'Find why the old configuration did not come up. Its image may be gone, or both may share a fault.',
+          snippet: groupCommand(snapshot, 'describe-scaling-activities', { 'max-items': 10 }),
+        },
+        recoveryFix(snapshot, setback),
+      ],
+      severity: 'error',
+      mail: 'at-once',
+      key: keyOf(setback),
+      expiresAt: setback.expiresAt,
+      awsSaid: last.reason ?? last.rollback?.reason,
+    };
+  },
+
+  explain: (_said, snapshot) => ({
+    headline: 'the rollback of an instance refresh failed',
+    evidence: ['Nothing will finish the rollback by itself. The group may run both versions.'],
+    fixes: [diagnoseFix(snapshot, 'Find why the old configuration did not come up.'), { summary: BY_HAND }],
+  }),
+};

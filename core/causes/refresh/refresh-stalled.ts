@@ -1,0 +1,107 @@
+import { isAbsent } from '../../model/fact.js';
+import { isShort } from '../../model/group.js';
+import { groupBy } from '../../model/lists.js';
+import type { Refresh } from '../../model/refresh.js';
+import { groupOf, type Snapshot } from '../../model/snapshot.js';
+import { type Instant, secondsBetween } from '../../model/time.js';
+import { clockTime, duration, listed, quoted } from '../../text/words.js';
+import type { Cause, Finding, FixDraft } from '../cause.js';
+import { groupCommand } from '../shared/commands.js';
+import { ROOT_CAUSES } from './aftermath.js';
+import { type Running, runningRefresh } from './episodes.js';
+import { isSuspended, type Stall, stallOf, totalOf } from './holds.js';
+import { stopFix } from './refresh-fixes.js';
+import { about, atPercent, fleetSentences } from './sentences.js';
+
+type Told = Pick<Finding, 'headline' | 'evidence' | 'fixes' | 'severity' | 'outlook'>;
+
+function resumeFix(snapshot: Snapshot, processes: string[]): FixDraft {
+  return {
+    summary: `Resume ${listed(processes)}. The refresh then goes on.`,
+    snippet: groupCommand(snapshot, 'resume-processes', { 'scaling-processes': processes }),
+    notChecked: ['why it was suspended'],
+  };
+}
+
+function suspendedOf(snapshot: Snapshot): string[] {
+  return ['InstanceRefresh', 'Launch', 'Terminate'].filter((process) => isSuspended(snapshot, process));
+}
+
+function suspension(snapshot: Snapshot, { refresh }: Running): Told {
+  const processes = suspendedOf(snapshot);
+  return {
+    headline: `the refresh cannot go on while ${listed(processes)} ${processes.length > 1 ? 'are' : 'is'} suspended`,
+    evidence: [`Refresh ${refresh.id} is waiting${atPercent(refresh.percentage)}.`],
+    fixes: [resumeFix(snapshot, processes)],
+    severity: 'error',
+    outlook: 'needs-change',
+  };
+}
+
+function clues(snapshot: Snapshot, refresh: Refresh): string[] {
+  const instances = groupOf(snapshot)?.instances ?? [];
+  const odd = instances.filter(({ state, healthy }) => state !== 'InService' || !healthy);
+  const byState = groupBy(odd, ({ state }) => (state === 'InService' ? 'Unhealthy' : `In state ${state}`));
+  const gone = refresh.preferences.alarms.filter((name) => isAbsent(snapshot.alarms, name));
+  return [
+    ...[...byState].map(([state, same]) => `${state}: ${listed(same.map(({ id }) => id))}.`),
+    ...gone.map((name) => `Its alarm ${quoted(name)} was not found.`),
+  ];
+}
+
+function standstill(snapshot: Snapshot, { refresh, backwards }: Running, stall: Stall, now: Instant): Told {
+  const group = groupOf(snapshot);
+  const waits = listed(
+    stall.allowances.map(({ what, seconds }) => `${what} ${seconds} s`),
+    8,
+  );
+  const still = duration(secondsBetween(stall.since, now));
+  return {
+    headline: `the ${backwards ? 'rollback' : 'refresh'} has made no progress for ${still}`,
+    evidence: [
+      `Refresh ${refresh.id} has stood${atPercent(refresh.percentage)} since ${clockTime(stall.since, now)} or earlier.`,
+      `Its settings explain ${duration(totalOf(stall.allowances))}: ${waits}.`,
+      ...clues(snapshot, refresh),
+      'AWS fails a refresh after an hour of replacements that do not work.',
+    ],
+    fixes: [
+      {
+        summary: 'Read the newest activities. They show the launch or termination that the refresh waits for.',
+        snippet: groupCommand(snapshot, 'describe-scaling-activities', { 'max-items': 5 }),
+      },
+    ],
+    severity: group && isShort(group) ? 'error' : 'warning',
+  };
+}
+
+export const refreshStalled: Cause = {
+  id: 'refresh-stalled',
+  outlook: 'unknown',
+  doc: {
+    meaning:
+      'A refresh has made no progress for longer than its own settings explain, or a process that it needs is suspended. AWS sends no event for either.',
+    confirm:
+      'The time without progress is compared with the sum of warm-up or grace period, hook heartbeats, connection draining, any checkpoint delay or bake time, and ten minutes for boot.',
+    fix: 'Resume the suspended process, or mend the launch or termination that the refresh waits for. Else cancel it.',
+  },
+  symptomOf: ROOT_CAUSES,
+
+  inspect(snapshot, now) {
+    const running = runningRefresh(snapshot, now);
+    const stall = running && stallOf(snapshot, running, now);
+    if (!running || !stall) return undefined;
+    const { refresh, key, backwards } = running;
+    const told =
+      suspendedOf(snapshot).length > 0 ? suspension(snapshot, running) : standstill(snapshot, running, stall, now);
+    const stoppable = !backwards && refresh.status !== 'Cancelling';
+    return {
+      ...about(snapshot, refresh),
+      ...told,
+      evidence: [...told.evidence, ...fleetSentences(snapshot, refresh)],
+      fixes: [...told.fixes, ...(stoppable ? [stopFix(snapshot, 'To give up on this deploy')] : [])],
+      mail: 'at-once',
+      key,
+      awsSaid: refresh.reason,
+    };
+  },
+};

@@ -1,0 +1,52 @@
+import { groupOf } from '../../model/snapshot.js';
+import { HOUR, secondsBetween } from '../../model/time.js';
+import { duration } from '../../text/words.js';
+import type { Cause } from '../cause.js';
+import { newestEpisode } from './episodes.js';
+import { about, atTime, fleetSentences, versionCounts } from './sentences.js';
+
+export const refreshSucceeded: Cause = {
+  id: 'refresh-succeeded',
+  outlook: 'may-clear',
+  doc: {
+    meaning: "An instance refresh ended well in the last hour. A stack's rollback does not count as one.",
+    confirm: "The refresh's status is read, and the instances are counted by launch template version.",
+    fix: 'None is needed.',
+  },
+  wrappers: [/Instance Refresh Succeeded\b/i],
+
+  inspect(snapshot, now) {
+    const refresh = newestEpisode(snapshot, now)?.refresh;
+    const { startedAt, endedAt } = refresh ?? {};
+    if (refresh?.status !== 'Successful' || endedAt === undefined || now - endedAt > HOUR) return undefined;
+    const took = startedAt === undefined ? '' : `, after ${duration(secondsBetween(startedAt, endedAt))}`;
+    const { protectedInstances, standbyInstances } = refresh.preferences;
+    const skipped = groupOf(snapshot)?.instances.some(
+      (one) =>
+        (one.protected && protectedInstances === 'Ignore') ||
+        (one.state === 'Standby' && standbyInstances === 'Ignore'),
+    );
+    return {
+      ...about(snapshot, refresh),
+      headline: 'the refresh succeeded',
+      evidence: [
+        `Refresh ${refresh.id} ended${atTime(endedAt, now)}${took}.`,
+        ...fleetSentences(snapshot, refresh),
+        ...(skipped && versionCounts(snapshot).length > 1
+          ? ['It was set to skip protected or Standby instances.']
+          : []),
+      ],
+      fixes: [],
+      severity: 'info',
+      mail: 'progress',
+      key: `${refresh.id} succeeded`,
+    };
+  },
+
+  explain: () => ({
+    headline: 'an instance refresh succeeded',
+    evidence: ['On a CloudFormation group, the refresh that rolls the stack back ends with these words too.'],
+    fixes: [],
+    severity: 'info',
+  }),
+};

@@ -1,0 +1,94 @@
+import type { Change } from '../../model/change.js';
+import { imageOf, isLaunchKnown } from '../../model/launch-facts.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { awsCommand } from '../../text/quote.js';
+import { capitalised } from '../../text/words.js';
+import { unlessOtherCall } from '../shared/call-context.js';
+import type { Cause, FixDraft } from '../cause.js';
+import { EBS_SNAPSHOT } from '../shared/patterns.js';
+import { goBackFix } from '../shared/last-good.js';
+import { type ReadSource, readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
+import { FAULTS } from './mapping-faults.js';
+import { bareDevice } from './volumes.js';
+
+const SPARE_DEVICES = [...'fghijklmnop'].map((letter) => `/dev/sd${letter}`);
+
+function renameFix(snapshot: Snapshot, { source, settings }: ReadSource, from: string): FixDraft[] {
+  const image = imageOf(snapshot, source);
+  // Linux sees /dev/sdf and /dev/xvdf as one device.
+  const taken = [...settings.volumes, ...(image?.volumes ?? [])].map(({ device }) =>
+    bareDevice(device).replace(/^xvd/, 'sd'),
+  );
+  const root = image?.rootDevice;
+  const meantRoot =
+    /^(?:sd|xvd)a\d?$/.test(bareDevice(from)) && root && !settings.volumes.some(({ device }) => device === root);
+  const to = meantRoot ? root : SPARE_DEVICES.find((device) => !taken.includes(bareDevice(device)));
+  if (to === undefined) return [];
+  const changes: Change[] = [{ setting: 'deviceName', of: source.key, from, to }];
+  const summary = meantRoot
+    ? `If this is the root volume, name it ${to}, as the image does.`
+    : `If this is an extra volume, name it ${to}, which is free. Change any script that mounts it too.`;
+  return [{ summary, changes }];
+}
+
+function showMappingsFix({ subject, launch }: Snapshot): FixDraft {
+  const ref = launch.sources[0]?.ref;
+  const summary = "Correct the mapping that AWS's message names. This shows the mappings.";
+  if (ref?.kind === 'configuration') {
+    const options = { 'launch-configuration-names': ref.name, query: 'LaunchConfigurations[].BlockDeviceMappings' };
+    return { summary, snippet: awsCommand(subject, 'autoscaling describe-launch-configurations', options) };
+  }
+  return {
+    summary,
+    snippet: awsCommand(subject, 'ec2 describe-launch-template-versions', {
+      ...(ref?.id ? { 'launch-template-id': ref.id } : { 'launch-template-name': ref?.name ?? 'NAME' }),
+      versions: ref?.version ?? '$Latest',
+      query: 'LaunchTemplateVersions[].LaunchTemplateData.BlockDeviceMappings',
+    }),
+  };
+}
+
+export const blockDeviceInvalid: Cause = {
+  id: 'block-device-invalid',
+  outlook: 'needs-change',
+  doc: {
+    meaning:
+      "EC2 refuses a block device mapping: a device name that is invalid or used twice, a bad virtual name, a missing snapshot, or IOPS, throughput or a flag that the volume's type does not take.",
+    confirm: 'The device or virtual name in the message is looked for among the mappings.',
+    fix: 'Correct the mapping, or go back to the template version that the running instances came from.',
+  },
+  sentences: FAULTS.map(({ wording }) => unlessOtherCall(wording)),
+  codes: ['InvalidBlockDeviceMapping'],
+  values: [
+    /value \((?<virtualName>[^)]{1,64})\) for parameter virtualName/i,
+    /device '(?<device>[^']{1,64})' is used/i,
+    /invalid device name:? '?(?<device>[\w/-]{1,64})/i,
+    EBS_SNAPSHOT,
+  ],
+
+  explain({ message, values }, snapshot) {
+    const fault = FAULTS.find(({ wording }) => wording.test(message));
+    const found = readSources(snapshot).flatMap((read) => {
+      const volume = read.settings.volumes.findLast((one) => fault?.matches?.(one, values));
+      return volume ? [{ ...read, volume }] : [];
+    });
+    if (fault?.matches && found.length === 0 && isLaunchKnown(snapshot)) return undefined;
+    const [first] = fault?.rename && values.device === undefined ? [] : found;
+    const sources = first ? found.map(({ source }) => source) : snapshot.launch.sources;
+    const root = first && imageOf(snapshot, first.source)?.rootDevice;
+    return {
+      headline: fault?.headline(values) ?? 'EC2 refuses a block device mapping',
+      evidence: [
+        ...(first ? [`${capitalised(sourceLabel(first.source))} has this mapping, for ${first.volume.device}.`] : []),
+        ...(root && fault?.rename ? [`The image's root device is ${root}.`] : []),
+      ],
+      basis: first && 'confirmed',
+      fixes: [
+        ...(first && fault?.rename && found.length === 1 ? renameFix(snapshot, first, first.volume.device) : []),
+        fault ? { summary: fault.advice } : showMappingsFix(snapshot),
+        ...goBackFix(snapshot, sources),
+      ],
+      partial: sparesSomeSources(snapshot, sources),
+    };
+  },
+};

@@ -1,0 +1,87 @@
+import type { Change } from '../../model/change.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { awsCommand } from '../../text/quote.js';
+import type { FixDraft } from '../cause.js';
+import { type KeyUse, serviceRoleOf } from './volume-keys.js';
+
+const AWS_KEY = 'alias/aws/ebs';
+
+const GRANTED = [
+  'Encrypt',
+  'Decrypt',
+  'ReEncryptFrom',
+  'ReEncryptTo',
+  'GenerateDataKey',
+  'GenerateDataKeyWithoutPlaintext',
+  'DescribeKey',
+  'CreateGrant',
+];
+
+export function policyFix(snapshot: Snapshot, key = 'the key'): FixDraft {
+  const common = { Effect: 'Allow', Principal: { AWS: serviceRoleOf(snapshot) }, Resource: '*' };
+  const statements = [
+    {
+      Sid: 'AutoScalingUsesTheKey',
+      ...common,
+      Action: ['kms:Encrypt', 'kms:Decrypt', 'kms:ReEncrypt*', 'kms:GenerateDataKey*', 'kms:DescribeKey'],
+    },
+    {
+      Sid: 'AutoScalingAttachesVolumes',
+      ...common,
+      Action: 'kms:CreateGrant',
+      Condition: { Bool: { 'kms:GrantIsForAWSResource': true } },
+    },
+  ];
+  const spelt = (statement: object): string =>
+    Object.entries(statement)
+      .map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`)
+      .join(',\n');
+  return {
+    summary: `Add these two statements to the policy of ${key}. Keep the statements that it has.`,
+    snippet: statements.map((statement) => `{\n${spelt(statement)}\n}`).join(',\n'),
+  };
+}
+
+export function grantFix(snapshot: Snapshot, arn: string | undefined): FixDraft {
+  const account = snapshot.subject.account ? `account ${snapshot.subject.account}` : "the group's account";
+  return {
+    summary: `${arn ? 'Have' : 'If another account owns the key, have'} its owner allow ${account} to use it and to create grants. Then run this in ${account}.`,
+    snippet: awsCommand(snapshot.subject, 'kms create-grant', {
+      'key-id': arn ?? 'KEY_ARN',
+      'grantee-principal': serviceRoleOf(snapshot),
+      operations: GRANTED,
+    }),
+  };
+}
+
+export function enableFix({ subject }: Snapshot, arn: string, state: string): FixDraft[] {
+  const command = (operation: string): string => awsCommand(subject, `kms ${operation}`, { 'key-id': arn });
+  if (state === 'Disabled') return [{ summary: 'Enable the key.', snippet: command('enable-key') }];
+  if (state === 'PendingImport') return [{ summary: "Import the key's material again." }];
+  if (state === 'Unavailable') return [{ summary: "Connect the key's custom key store again." }];
+  if (!state.endsWith('Deletion')) return [];
+  return [
+    {
+      summary: "Cancel the key's deletion, then enable it. Once it is deleted, its volumes and snapshots are lost.",
+      snippet: `${command('cancel-key-deletion')}\n${command('enable-key')}`,
+    },
+  ];
+}
+
+/** The way round a key that cannot be mended. */
+export function otherKeyFix({ subject }: Snapshot, { id, via, volumes }: KeyUse): FixDraft {
+  if (via === 'image') return { summary: 'Use an image whose snapshots are encrypted with a key that works.' };
+  const caution = 'Auto Scaling can always use it, but your own rules may require a key of yours.';
+  if (via === 'default') {
+    return {
+      summary: `Make AWS's own key the default again, for every new volume in the Region. ${caution}`,
+      snippet: awsCommand(subject, 'ec2 reset-ebs-default-kms-key-id'),
+    };
+  }
+  return {
+    summary: `Encrypt with AWS's own key, ${AWS_KEY}. ${caution}`,
+    changes: volumes.map(
+      ({ source, device }): Change => ({ setting: 'volumeKmsKey', of: source.key, device, from: id, to: AWS_KEY }),
+    ),
+  };
+}

@@ -1,0 +1,162 @@
+import { ifKnown } from '../../model/fact.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { awsCommand } from '../../text/quote.js';
+import { capitalised, listed } from '../../text/words.js';
+import { unlessOtherCall } from '../shared/call-context.js';
+import type { Cause, Finding, FixDraft } from '../cause.js';
+import { goBackFix } from '../shared/last-good.js';
+import { sourceLabel } from '../shared/sources.js';
+import { enableFix, grantFix, otherKeyFix, policyFix } from './key-fixes.js';
+import {
+  arnOf,
+  deniedActions,
+  type KeyUse,
+  keyUses,
+  otherOwnerOf,
+  serviceRoleOf,
+  usesNoOwnKey,
+} from './volume-keys.js';
+
+const NO_ACCESS = "Auto Scaling is not allowed to use the volumes' KMS key";
+
+function whyUsed(use: KeyUse): string {
+  const [first] = use.volumes;
+  if (first) return `${capitalised(sourceLabel(first.source))} encrypts ${first.device} with ${arnOf(use)}.`;
+  return use.via === 'default'
+    ? `${arnOf(use)} is the account's default EBS key. It applies even though no volume names it.`
+    : `The image's snapshots are encrypted with ${arnOf(use)}.`;
+}
+
+function faultOf(snapshot: Snapshot, use: KeyUse): Finding | undefined {
+  if (use.fact.state === 'absent') {
+    const evidence = ['KMS has no such key. It was deleted, is misspelt, or is in another Region.'];
+    return { headline: "the volumes' KMS key does not exist", evidence, fixes: [] };
+  }
+  const key = ifKnown(use.fact);
+  if (!key || key.awsManaged) return undefined;
+  // A key still works while it is "Updating".
+  if (key.state && !['Enabled', 'Updating'].includes(key.state)) {
+    return {
+      headline: "the volumes' KMS key is not enabled",
+      evidence: [`The key's state is ${key.state}.`],
+      fixes: enableFix(snapshot, arnOf(use), key.state),
+    };
+  }
+  const role = serviceRoleOf(snapshot);
+  const owner = otherOwnerOf(snapshot, use);
+  if (owner) {
+    if (!key.grantees || key.grantees.includes(role)) return undefined;
+    const evidence = [`Account ${owner} owns the key, and no grant on it names ${role}.`];
+    return { headline: NO_ACCESS, evidence, fixes: [grantFix(snapshot, arnOf(use))] };
+  }
+  const denied = deniedActions(key, role);
+  if (!denied?.length) return undefined;
+  return {
+    headline: NO_ACCESS,
+    evidence: [`The key is enabled, but its policy does not allow ${listed(denied, 3, 'or')} to ${role}.`],
+    fixes: [policyFix(snapshot)],
+    // A grant that could not be read may let the role in.
+    basis: key.grantees ? 'confirmed' : 'suspected',
+  };
+}
+
+function accessFixes(snapshot: Snapshot, suspect: KeyUse | undefined): FixDraft[] {
+  if (suspect) {
+    const arn = arnOf(suspect);
+    return [otherOwnerOf(snapshot, suspect) ? grantFix(snapshot, arn) : policyFix(snapshot, arn)];
+  }
+  const findKey = {
+    summary:
+      "If no volume names a key, it is the image's key or the account's default EBS key. This shows the default.",
+    snippet: awsCommand(snapshot.subject, 'ec2 get-ebs-default-kms-key-id'),
+  };
+  return [policyFix(snapshot), grantFix(snapshot, undefined), findKey];
+}
+
+function refusedElsewhere(snapshot: Snapshot, evidence: string[]): Finding {
+  const snippet = awsCommand(snapshot.subject, 'cloudtrail lookup-events', {
+    'lookup-attributes': 'AttributeKey=EventSource,AttributeValue=kms.amazonaws.com',
+    'max-items': 20,
+  });
+  return {
+    headline: 'instances stop at launch, probably because a volume cannot be decrypted',
+    evidence,
+    basis: 'suspected',
+    outlook: 'unknown',
+    fixes: [
+      ...goBackFix(snapshot, snapshot.launch.sources),
+      { summary: 'Find the refused KMS call in CloudTrail. It names the key and the policy that refused it.', snippet },
+    ],
+  };
+}
+
+export const kmsKeyInaccessible: Cause = {
+  id: 'kms-key-inaccessible',
+  outlook: 'needs-change',
+  doc: {
+    meaning:
+      'Auto Scaling cannot use the KMS key that encrypts a volume, so each instance is terminated as it starts. AWS says "incorrect state" or "Client.InternalError" even when the key is enabled and only its policy is at fault. The key can be the account\'s default EBS key, which no template names.',
+    confirm:
+      "The keys of the volumes, the image and the account's default are read: their state, and whether the policy or a grant admits the group's service-linked role. Conditions, Deny statements and service control policies are not judged.",
+    fix: 'Add the service-linked role to the key policy, with kms:CreateGrant. For a key in another account, create a grant. Enable a disabled key.',
+  },
+  sentences: [
+    /KMS key (?:provided )?is in an? (?:incorrect|invalid)/i,
+    /\bClient\.InvalidKMSKey/i,
+    /\bclient error on launch/i,
+    /(?:encrypted volumes?|EBS)[^.]{0,80}(?:inaccessible|(?:cannot|unable to) (?:access|use)) (?:the )?(?:AWS )?(?:KMS|encryption) key/i,
+    /volumes are encrypted with an inaccessible/i,
+    unlessOtherCall(/\bCustomerKeyHasBeenRevoked\b/),
+  ],
+  codes: ['Client.InternalError', 'InvalidKMSKey.InvalidState', 'InvalidKMSKey.Id'],
+  disguises: ['instance-terminated-at-boot'],
+  // An instance that stopped for a stated reason of another kind had its volumes.
+  needs: (_snapshot, said) => (said?.values.reason ? [] : ['kms-keys']),
+
+  inspect(snapshot) {
+    const faults = keyUses(snapshot).flatMap((use) => {
+      const fault = faultOf(snapshot, use);
+      return fault ? [{ use, fault }] : [];
+    });
+    const [first, ...others] = faults;
+    if (!first) return undefined;
+    const { use, fault } = first;
+    const more = others.map((other) => `Key ${arnOf(other.use)} cannot be used either.`);
+    const sources = [...new Set(use.volumes.map(({ source }) => source))];
+    return {
+      ...fault,
+      evidence: [whyUsed(use), ...fault.evidence, ...more],
+      facts: { kmsKey: arnOf(use), keyState: ifKnown(use.fact)?.state, serviceRole: serviceRoleOf(snapshot) },
+      fixes: [...fault.fixes, ...goBackFix(snapshot, sources), otherKeyFix(snapshot, use)],
+    };
+  },
+
+  explain({ message }, snapshot) {
+    const namesKey = /KMS/i.test(message);
+    if (usesNoOwnKey(snapshot)) {
+      const evidence = ["This message usually means a KMS key, but today no volume takes one of the account's own."];
+      const finding = refusedElsewhere(snapshot, evidence);
+      return namesKey ? undefined : { ...finding, headline: 'instances stop at launch with a client error' };
+    }
+    const role = serviceRoleOf(snapshot);
+    const own = keyUses(snapshot).filter(({ fact }) => !ifKnown(fact)?.awsManaged);
+    const suspect = own.find(({ fact }) => fact.state !== 'known' || deniedActions(fact.value, role) === undefined);
+    if (own.length > 0 && !suspect) {
+      return refusedElsewhere(snapshot, [
+        ...own.map(whyUsed),
+        'The key is enabled and admits the service-linked role. If that was just changed, the next launch will work.',
+        'If not, a condition, a Deny statement or a service control policy may refuse the role.',
+      ]);
+    }
+    return {
+      headline: `Auto Scaling ${namesKey ? '' : 'probably '}cannot use the volumes' KMS key`,
+      evidence: [
+        ...(suspect ? [whyUsed(suspect)] : []),
+        "Most often the key is enabled, and its policy leaves out Auto Scaling's service-linked role.",
+        'Less often, the key is disabled or is waiting to be deleted.',
+      ],
+      facts: { kmsKey: suspect && arnOf(suspect) },
+      fixes: accessFixes(snapshot, suspect),
+    };
+  },
+};

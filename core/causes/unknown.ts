@@ -1,0 +1,19 @@
+import type { Cause } from './cause.js';
+import { launchCallFix } from './shared/launch-call-fix.js';
+
+export const unknown: Cause = {
+  id: 'unknown',
+  outlook: 'unknown',
+  doc: {
+    meaning: 'A launch failed with a message that names no cause in this catalogue.',
+    confirm: 'Nothing is confirmed. The message is quoted whole, and the deployed stack counts it in a metric.',
+    fix: "Read the message. CloudTrail has the EC2 call that Auto Scaling made, with EC2's own error code.",
+  },
+  explain: (_said, snapshot) => ({
+    headline: 'a launch failed for a reason that asg-guardrail does not recognise',
+    evidence: ["AWS's message matches no known cause, so none is guessed."],
+    fixes: [
+      launchCallFix(snapshot, "Find the failed call in CloudTrail. It has the full request and EC2's error code."),
+    ],
+  }),
+};

@@ -1,0 +1,57 @@
+import { awsCommand } from '../../text/quote.js';
+import type { Cause } from '../cause.js';
+import { afterTimeout, BEHIND_A_TIMEOUT, bareTimeout, commandFor, TERRAFORM_VALUES, tuneFix } from './timeout-text.js';
+
+export const capacityWaitLoadBalancer: Cause = {
+  id: 'capacity-wait-load-balancer',
+  outlook: 'unknown',
+  doc: {
+    meaning:
+      'Instances launched, but Terraform did not count the right number as healthy behind the load balancer. It waits for that when `min_elb_capacity` or `wait_for_elb_capacity` is set, whatever the health check type.',
+    confirm: "The target group's health gives a reason for each instance.",
+    fix: 'Mend the health check or the application. A target group that no listener uses never turns healthy. If more instances were healthy than Terraform wanted, use `min_elb_capacity`.',
+  },
+  wrappers: [
+    bareTimeout(/Need (?:at least|exactly) \d{1,6} healthy instances in ELB/),
+    /want (?:at least|exactly) \d{1,6} healthy instance\(s\) registered/i,
+    /Current\/Desired: (?<inGroup>\d{1,6})\/\k<inGroup> ASG, (?<have>\d{1,6})\/(?<wanted>\d{1,6}) ELB/i,
+  ],
+  values: TERRAFORM_VALUES,
+  symptomOf: BEHIND_A_TIMEOUT,
+
+  explain({ values }, snapshot) {
+    const { have, wanted } = values;
+    if (Number(have) > Number(wanted)) {
+      return {
+        headline: `Terraform wanted exactly ${wanted} healthy behind the load balancer, and saw ${have}`,
+        evidence: ['wait_for_elb_capacity asks for an exact count, so more instances than that also fail it.'],
+        outlook: 'needs-change',
+        fixes: [
+          {
+            summary: 'Ask for a minimum instead. Terraform then waits only when it creates the group.',
+            snippet: `- wait_for_elb_capacity = ${wanted}\n+ min_elb_capacity = ${wanted}`,
+          },
+        ],
+      };
+    }
+    const count = have && wanted ? `${have} of ${wanted}` : 'too few';
+    return {
+      headline: `Terraform gave up${afterTimeout(values)} with ${count} healthy behind the load balancer`,
+      evidence: [
+        "The instances launched. Terraform also waits for the load balancer's own check, even when the group shows them as healthy.",
+      ],
+      fixes: [
+        {
+          summary:
+            'Read why the targets fail. A wrong code means the path or the application. A timeout often means a security group. "unused" means that no listener uses the target group.',
+          snippet: awsCommand(snapshot.subject, 'elbv2 describe-target-health', { 'target-group-arn': 'ARN' }),
+        },
+        {
+          summary: 'See whether health checks keep replacing them.',
+          snippet: commandFor('diagnose', snapshot, values),
+        },
+        tuneFix(snapshot, values, 'wait_for_capacity_timeout'),
+      ],
+    };
+  },
+};

@@ -1,0 +1,51 @@
+import { awsCommand } from '../../text/quote.js';
+import type { Cause } from '../cause.js';
+import { afterTimeout, BEHIND_A_TIMEOUT, bareTimeout, commandFor, TERRAFORM_VALUES, tuneFix } from './timeout-text.js';
+
+const BY_STACK = /(?<!\w|target |consumer )Group did not stabilize(?!.{0,120}Scaling activity: ?\w)/i;
+
+export const capacityWaitTimeout: Cause = {
+  id: 'capacity-wait-timeout',
+  outlook: 'unknown',
+  doc: {
+    meaning:
+      'The deploy tool stopped waiting for instances and gave no reason. Terraform reports only failed activities, so a cancelled launch, a held hook and a slow boot all end like this.',
+    confirm:
+      "The message cannot tell them apart. `asg-guardrail diagnose GROUP` reads the group's activities and hooks.",
+    fix: 'Find the reason before you change the wait. Raise the wait only if launches succeed and are slow; `asg-guardrail tune GROUP` gives the number.',
+  },
+  wrappers: [
+    bareTimeout(/least \d{1,6} healthy instances in ASG/),
+    bareTimeout(/Need exactly \d{1,6} healthy instances in ASG, have 0\b/),
+    /want at least \d{1,6} healthy instance\(s\) in Auto/i,
+    /want exactly \d{1,6} healthy instance\(s\) in Auto Scaling Group, have 0\b/i,
+    /capacity satisfied: (?:timeout while|context deadline exceeded)(?!.{0,100}want (?:exactly|at least \d{1,6} healthy instance\(s\) registered))/i,
+    /Current\/Desired: (?<have>\d{1,6})\/(?!\k<have> )(?<wanted>\d{1,6}) ASG/i,
+    BY_STACK,
+  ],
+  values: [...TERRAFORM_VALUES, /group size = \{(?<have>\d{1,6})\/(?<wanted>\d{1,6})\//i],
+  symptomOf: BEHIND_A_TIMEOUT,
+
+  explain({ message, values }, snapshot) {
+    const byStack = BY_STACK.test(message);
+    const { have, wanted, group } = values;
+    const count = have && wanted ? `with ${have} of ${wanted} instances` : 'waiting for instances';
+    const history = awsCommand(snapshot.subject, 'autoscaling describe-scaling-activities', {
+      'auto-scaling-group-name': group ?? 'GROUP',
+      'include-deleted-groups': true,
+      'max-items': 5,
+    });
+    return {
+      headline: `${byStack ? 'CloudFormation' : 'Terraform'} gave up${afterTimeout(values)} ${count}, and gave no reason`,
+      evidence: [
+        "The reason is in the group's activities, not in this message.",
+        'A KMS key that the group may not use, a launch hook that holds instances, and a slow boot can all end like this.',
+      ],
+      fixes: [
+        { summary: 'Find the reason before you change the wait.', snippet: commandFor('diagnose', snapshot, values) },
+        { summary: 'If the group is gone, read its last activities. AWS keeps them for six weeks.', snippet: history },
+        ...(byStack ? [] : [tuneFix(snapshot, values, 'wait_for_capacity_timeout')]),
+      ],
+    };
+  },
+};

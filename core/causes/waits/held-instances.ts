@@ -1,0 +1,49 @@
+import type { Hook } from '../../model/group.js';
+import type { Subject } from '../../model/note.js';
+import { groupOf, type Snapshot } from '../../model/snapshot.js';
+import { type Instant, secondsBetween } from '../../model/time.js';
+import { awsCommand } from '../../text/quote.js';
+import { type LaunchHistory, stallAfter } from '../../timing/launch-history.js';
+import { launchesByInstance } from '../../timing/replacements.js';
+import type { FixDraft } from '../cause.js';
+
+export interface Held {
+  instanceId: string;
+  /** When its launch began. AWS does not show when the hook's own clock started, a little later. */
+  since: Instant;
+  seconds: number;
+}
+
+/** The instances that a launch hook has held for longer than this group needs, the longest first. */
+export function heldTooLong(snapshot: Snapshot, history: LaunchHistory, now: Instant): Held[] {
+  const waiting = groupOf(snapshot)?.instances.filter(({ state }) => state === 'Pending:Wait') ?? [];
+  if (waiting.length === 0) return [];
+  const usual = stallAfter(history);
+  const launches = launchesByInstance(snapshot);
+  return waiting
+    .flatMap(({ id }) => {
+      const launch = launches.get(id);
+      // An instance that returns from Standby passes the hook again, long after its launch ended.
+      if (!launch || (launch.endedAt !== undefined && launch.endedAt <= now)) return [];
+      return [{ instanceId: id, since: launch.startedAt, seconds: secondsBetween(launch.startedAt, now) }];
+    })
+    .filter(({ seconds }) => seconds > usual)
+    .sort((a, b) => a.since - b.since);
+}
+
+export function completeCommand(subject: Subject, hook: Hook | undefined, instanceId = 'INSTANCE'): string {
+  return awsCommand(subject, 'autoscaling complete-lifecycle-action', {
+    'auto-scaling-group-name': subject.group ?? 'GROUP',
+    'lifecycle-hook-name': hook?.name ?? 'HOOK',
+    'instance-id': instanceId,
+    'lifecycle-action-result': 'CONTINUE',
+  });
+}
+
+export function completeHookFix(subject: Subject, hook: Hook | undefined): FixDraft {
+  return {
+    summary:
+      "End the start-up script, or the hook's handler, with this call. Its role needs autoscaling:CompleteLifecycleAction. If nothing uses the hook, remove it.",
+    snippet: completeCommand(subject, hook),
+  };
+}

@@ -1,0 +1,189 @@
+import { ifKnown, lookUp } from '../../model/fact.js';
+import { distinct } from '../../model/lists.js';
+import type { TargetGroup, TargetHealth } from '../../model/resources.js';
+import { groupOf, type Snapshot } from '../../model/snapshot.js';
+import { awsCommand } from '../../text/quote.js';
+import { quoted } from '../../text/words.js';
+import { wasAnswered } from '../../timing/health-times.js';
+import { lateStarters, recentReplacements } from '../../timing/replacements.js';
+import type { Cause, FixDraft } from '../cause.js';
+import { consoleCommand } from '../shared/commands.js';
+import { isLoop, lastHealthyLaunch, replacedText } from './health-loop.js';
+import { commandFor } from './timeout-text.js';
+
+interface Failing {
+  target: TargetHealth;
+  targetGroup?: TargetGroup;
+}
+
+/** A failing target of this group, with the most telling reason. A target group can serve other groups too. */
+function failingTarget(snapshot: Snapshot): Failing | undefined {
+  const own = new Set(groupOf(snapshot)?.instances.map(({ id }) => id));
+  const failing = Object.entries(snapshot.targetHealth).flatMap(([arn, fact]) =>
+    (ifKnown(fact) ?? [])
+      .filter(({ instanceId, state }) => own.has(instanceId) && (state === 'unhealthy' || state === 'unused'))
+      .map((target) => ({ target, targetGroup: lookUp(snapshot.targetGroups, arn) })),
+  );
+  const unhealthy = failing.filter(({ target }) => target.state === 'unhealthy');
+  return unhealthy.find(({ target }) => wasAnswered(target)) ?? unhealthy[0] ?? failing[0];
+}
+
+function checkWords({ checkPath, port }: Partial<TargetGroup> = {}): string {
+  return `${checkPath ? quoted(checkPath) : 'the health check'}${port ? ` (target port ${port})` : ''}`;
+}
+
+/** The target's reason in a few words, and what mends it. */
+function reading({ target, targetGroup }: Failing): { gist: string; fix: string } {
+  const check = checkWords(targetGroup);
+  const code = /codes: \[(\d{3})/.exec(target.description ?? '')?.[1];
+  if (code?.startsWith('5'))
+    return {
+      gist: `get ${code}`,
+      fix: `The server runs, but fails on ${check}. Its log shows why: often a database, a secret or a setting that it cannot reach.`,
+    };
+  if (code)
+    return {
+      gist: `get ${code}`,
+      fix: `Make ${check} answer ${targetGroup?.checkCodes ?? 200} with no login or redirect, or point the check at a path that does.`,
+    };
+  if (target.reason === 'Target.Timeout')
+    return {
+      gist: 'time out',
+      fix: `Let the load balancer reach ${check}: allow it in the instances' security group and in the network ACLs.`,
+    };
+  if (target.state === 'unused')
+    return {
+      gist: 'do not run',
+      fix: "Use the target group in a listener rule, and enable each of the group's zones on the load balancer.",
+    };
+  return {
+    gist: 'fail',
+    fix: `Make the application start at boot and serve ${check} on all addresses, not only on localhost.`,
+  };
+}
+
+function keepOneFix(snapshot: Snapshot): FixDraft[] {
+  const group = groupOf(snapshot);
+  const options = { 'auto-scaling-group-name': group?.name, 'scaling-processes': 'ReplaceUnhealthy' };
+  const command = (verb: string): string => awsCommand(snapshot.subject, `autoscaling ${verb}-processes`, options);
+  if (group?.suspended.some(({ process }) => process === 'ReplaceUnhealthy'))
+    return [
+      { summary: 'Replacement is suspended. Resume it when you have mended the fault.', snippet: command('resume') },
+    ];
+  return [
+    {
+      summary: 'To look inside an instance before it goes, pause replacement. Undo this with resume-processes.',
+      snippet: command('suspend'),
+    },
+  ];
+}
+
+function unreadFix({ subject }: Snapshot, arn: string | undefined): FixDraft {
+  return {
+    summary: "Read the load balancer's reason while a new instance is in service.",
+    snippet: awsCommand(subject, 'elbv2 describe-target-health', { 'target-group-arn': arn ?? 'ARN' }),
+  };
+}
+
+/** For a loop whose targets give no reason. */
+function blindFix(snapshot: Snapshot, byLoadBalancer: boolean, instanceId: string): FixDraft {
+  const { targetGroups = [], loadBalancers: [classic] = [] } = groupOf(snapshot) ?? {};
+  if (!byLoadBalancer) {
+    const snippet = consoleCommand(snapshot.subject, instanceId);
+    return {
+      summary: 'The system itself fails. Read its boot log, and go back to the last image that worked.',
+      snippet,
+    };
+  }
+  const fix = unreadFix(snapshot, targetGroups[0]);
+  if (targetGroups.length > 0 || classic === undefined) return fix;
+  return {
+    ...fix,
+    snippet: awsCommand(snapshot.subject, 'elb describe-instance-health', { 'load-balancer-name': classic }),
+  };
+}
+
+export const instancesNeverHealthy: Cause = {
+  id: 'instances-never-healthy',
+  outlook: 'needs-change',
+  doc: {
+    meaning:
+      'Health checks replace each new instance soon after its grace period, and none has been seen healthy. The group can show its full size while it serves nothing.',
+    confirm:
+      "The activities show three or more new instances replaced in a row, over two rounds or more. The target group's health gives the reason.",
+    fix: "Mend what the target's reason names: the path, the port, a security group or the application. A longer grace period only slows the loop.",
+  },
+  wrappers: [
+    /taken out of service in response to an? ELB (?:system )?health.check/i,
+    /Health checks failed with these codes: \[(?<code>\d{3})/i,
+    /\bTarget\.(?:ResponseCodeMismatch|FailedHealthChecks|Timeout)\b/i,
+  ],
+  values: [
+    /\b(?<reason>Target\.(?:ResponseCodeMismatch|FailedHealthChecks|Timeout))\b/i,
+    /AutoScalingGroupName"?: "?(?<group>[^"\s]{1,255})/i,
+  ],
+  needs: () => ['target-health'],
+
+  inspect(snapshot, now) {
+    const all = recentReplacements(snapshot, now);
+    if (all.length === 0) return undefined;
+    const healthySince = lastHealthyLaunch(snapshot);
+    const replaced = all.filter(({ launch }) => launch.startedAt > healthySince);
+    const [newest] = replaced;
+    if (!newest || !isLoop(replaced)) return undefined;
+    const failing = newest.byLoadBalancer ? failingTarget(snapshot) : undefined;
+    if (lateStarters(snapshot, all).length > 0 && !(failing && wasAnswered(failing.target))) return undefined;
+
+    const { target, targetGroup } = failing ?? {};
+    const read = failing && reading(failing);
+    const zones = distinct(replaced.map(({ launch }) => launch.zone));
+    const oneZone = zones.length === 1 && (groupOf(snapshot)?.zones.length ?? 0) > 1;
+    const checks = newest.byLoadBalancer ? `health checks ${read?.gist ?? 'fail'}` : 'status checks fail';
+    return {
+      headline: `new instances are replaced in a loop because their ${checks}`,
+      evidence: [
+        replacedText(replaced, now),
+        `None was seen healthy.${oneZone ? ` All were in ${zones[0]}.` : ''}`,
+        ...(target
+          ? [
+              `${targetGroup ? `Target group ${quoted(targetGroup.name)}` : 'The target group'} says of ${target.instanceId}: ${target.description ?? target.state}${target.reason ? ` (${target.reason})` : ''}.`,
+            ]
+          : []),
+      ],
+      facts: {
+        replaced: replaced.length,
+        reason: target?.reason,
+        description: target?.description,
+        targetGroup: targetGroup?.name,
+      },
+      basis: target || !newest.byLoadBalancer ? 'confirmed' : 'suspected',
+      // Each doomed instance counts as healthy during its grace period, so the group may not look short.
+      severity: 'error',
+      awsSaid: newest.cause,
+      fixes: [
+        read ? { summary: read.fix } : blindFix(snapshot, newest.byLoadBalancer, newest.instanceId),
+        ...keepOneFix(snapshot),
+      ],
+    };
+  },
+
+  explain({ values }, snapshot) {
+    const { code, reason } = values;
+    const target = { instanceId: '', state: 'unhealthy', reason, description: code && `codes: [${code}]` };
+    const read = code || reason ? reading({ target }) : undefined;
+    return {
+      headline: `the load balancer's health checks ${read?.gist ?? 'failed, and an instance was replaced'}`,
+      evidence: ['This text does not show whether every new instance fails, or whether it would pass with more time.'],
+      basis: 'suspected',
+      outlook: 'unknown',
+      severity: 'warning',
+      fixes: [
+        read ? { summary: read.fix } : unreadFix(snapshot, undefined),
+        {
+          summary: 'See whether the group replaces instances in a loop.',
+          snippet: commandFor('diagnose', snapshot, values),
+        },
+      ],
+    };
+  },
+};

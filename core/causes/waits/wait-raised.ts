@@ -1,0 +1,49 @@
+import { ifKnown } from '../../model/fact.js';
+import { groupOf } from '../../model/snapshot.js';
+import { TAGS } from '../../model/tags.js';
+import { DAY } from '../../model/time.js';
+import { spell } from '../../dialects/snippet.js';
+import { clockTime } from '../../text/words.js';
+import { raisedWords } from '../../timing/raise.js';
+import type { Cause } from '../cause.js';
+
+export const waitRaised: Cause = {
+  id: 'wait-raised',
+  outlook: 'needs-change',
+  doc: {
+    meaning:
+      "The guardrail raised a group's grace period or a launch hook's heartbeat, because both the stack and the group's tag opted in.",
+    confirm: 'The guardrail records each raise before it makes it.',
+    fix: 'Write the new value in your code. Otherwise the next deploy puts the old one back.',
+  },
+
+  inspect(snapshot, now) {
+    const { raised } = snapshot.observed;
+    if (!raised || now - raised.at > DAY) return undefined;
+    const { setting, of, from, to, at } = raised;
+    const live =
+      setting === 'gracePeriod'
+        ? groupOf(snapshot)?.gracePeriod
+        : ifKnown(snapshot.hooks)?.find(({ name }) => name === of)?.heartbeat;
+    // The tune Lambda can die between the write and its record of it.
+    if (!raised.done && live !== to) return undefined;
+    return {
+      headline: `asg-guardrail raised ${raisedWords(raised)}`,
+      evidence: [
+        raised.reason,
+        `It did so at ${clockTime(at, now)}, because the group has the tag ${TAGS.tune} = apply. It changed nothing else.`,
+      ],
+      facts: { setting, hook: of, from, to },
+      // The account has the change already, so there is nothing to recheck.
+      fixes: [
+        {
+          summary: 'Keep the new value in your code, or the next deploy puts the old one back.',
+          snippet: spell([{ setting, of, from, to }], snapshot),
+        },
+      ],
+      severity: 'warning',
+      mail: 'once',
+      key: String(at),
+    };
+  },
+};

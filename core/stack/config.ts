@@ -1,0 +1,77 @@
+import type { Dialect } from '../model/dialect.js';
+
+export const CONFIG_VARIABLE = 'GUARDRAIL_CONFIG';
+export const METRIC_NAMESPACE = 'AsgGuardrail';
+export const METRIC_SERVICE = 'asg-guardrail';
+/** Each metric has two dimensions: `service` (METRIC_SERVICE) and `stack` (`Config.stack`). */
+export const METRICS = {
+  sweeps: 'Sweeps',
+  mails: 'Mails',
+  unrecognised: 'UnrecognisedMessages',
+  malformed: 'MalformedMessages',
+} as const;
+
+export const SWEEP_SECONDS = 120;
+/** The examine and sweep Lambdas' timeout. A claim on an unsent notice lasts longer than this. */
+export const TIMEOUT_SECONDS = 60;
+
+export interface MailTimings {
+  /** How long a fault that may clear must last before it is mailed. */
+  lastingSeconds: number;
+  /** How long capacity must hold before the closing mail. */
+  recoverySeconds: number;
+  firstReminderSeconds: number;
+  laterReminderSeconds: number;
+}
+
+/** The choices that the stack's owner has. */
+export interface Options {
+  dialect: Dialect;
+  timings: MailTimings;
+  /** Single mails to one audience in ten minutes. The rest fold into digests. At most 8. */
+  mailLimit: number;
+  progressMails: boolean;
+  /** Group names to leave out. `*` matches any text. */
+  excludeGroups: string[];
+  /** The tag that names a group's owner, and the owners that have subscriptions of their own. */
+  ownerTag?: string;
+  owners: string[];
+  tuning: 'off' | 'publish' | 'apply';
+  /** The longest that `apply` may make a grace period or a heartbeat. */
+  tuningCapSeconds: number;
+}
+
+/** What the stack hands to each Lambda, as JSON in one environment variable. */
+export interface Config extends Options {
+  stack: string;
+  account: string;
+  region: string;
+  tableName: string;
+  queueUrl: string;
+  deadLetterQueueUrl: string;
+  /** Set when tuning is on. */
+  tuneQueueUrl?: string;
+  topicArn: string;
+  /** A topic that takes Amazon Q Developer's chat format. */
+  chatTopicArn?: string;
+  /** A name, or the ARN of a bus in another account. */
+  eventBus: string;
+}
+
+/** The `audience` attribute of a mail about a group with no listed owner. */
+export const FALLBACK_AUDIENCE = 'default';
+
+export const DEFAULT_OPTIONS: Options = {
+  dialect: 'terraform',
+  timings: { lastingSeconds: 300, recoverySeconds: 300, firstReminderSeconds: 14_400, laterReminderSeconds: 86_400 },
+  mailLimit: 6,
+  progressMails: false,
+  excludeGroups: [],
+  owners: [],
+  tuning: 'off',
+  tuningCapSeconds: 3600,
+};
+
+/** The table's partition key (a string) and its TTL attribute. */
+export const TABLE_KEY = 'pk';
+export const TABLE_TTL = 'expiresAt';

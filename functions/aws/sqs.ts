@@ -1,0 +1,37 @@
+import { SendMessageBatchCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
+import pMap from 'p-map';
+import type { Config } from '../../core/stack/config.js';
+import { chunks } from '../../core/model/lists.js';
+import { lazily, OWN_RETRIES } from '../../account/client-config.js';
+import type { Outlets } from './outlets.js';
+
+const client = lazily(() => new SQSClient(OWN_RETRIES));
+
+async function sendAll(QueueUrl: string, bodies: readonly string[]): Promise<void> {
+  const sendBatch = async (batch: string[]): Promise<void> => {
+    const Entries = batch.map((MessageBody, i) => ({ Id: String(i), MessageBody }));
+    const { Failed = [] } = await client().send(new SendMessageBatchCommand({ QueueUrl, Entries }));
+    if (Failed.length > 0)
+      throw new Error(`SQS refused ${Failed.length} of ${batch.length} messages: ${Failed[0]?.Code}`);
+  };
+  await pMap(chunks(bodies, 10), sendBatch, { concurrency: 5, stopOnError: false });
+}
+
+export function queueOutlet({ queueUrl }: Config): Pick<Outlets, 'queue'> {
+  return { queue: (bodies) => sendAll(queueUrl, bodies) };
+}
+
+export function tuneOutlet({ tuneQueueUrl }: Config): Pick<Outlets, 'tune'> {
+  return { tune: (body) => sendAll(tuneQueueUrl ?? '', [body]) };
+}
+
+export function deadLetterOutlet({ deadLetterQueueUrl }: Config): Pick<Outlets, 'deadLetter'> {
+  return {
+    async deadLetter(body, reason) {
+      const MessageAttributes = { reason: { DataType: 'String', StringValue: reason } };
+      await client().send(
+        new SendMessageCommand({ QueueUrl: deadLetterQueueUrl, MessageBody: body, MessageAttributes }),
+      );
+    },
+  };
+}

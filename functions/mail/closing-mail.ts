@@ -1,0 +1,66 @@
+import { distinct } from '../../core/model/lists.js';
+import type { Snapshot } from '../../core/model/snapshot.js';
+import { type Instant, secondsBetween } from '../../core/model/time.js';
+import { fitSubject, groupLabel, stateWords, toBody, type Worded } from './mail-parts.js';
+import { section } from '../../core/text/note-text.js';
+import { clockTime, counted, duration } from '../../core/text/words.js';
+
+/** Why an incident is over. The last two end it after a day in which its faults could not be seen. */
+export type Ending = 'recovered' | 'deleted' | 'scaled-to-zero' | 'no-demand' | 'not-recovered' | 'unreadable';
+
+interface Story {
+  openedAt: Instant;
+  calmSince?: Instant;
+  failedLaunches: number;
+  told: { headline: string }[];
+}
+
+const WORDS: Record<Ending, { headline: string; meaning: string }> = {
+  recovered: { headline: 'has recovered', meaning: 'The fault no longer shows. There is nothing more to do.' },
+  deleted: {
+    headline: 'was deleted',
+    meaning: 'This is no recovery. The same settings may fail again in a new group.',
+  },
+  'scaled-to-zero': {
+    headline: 'was scaled to zero',
+    meaning: 'This is no recovery. The fault may return when the group scales out.',
+  },
+  'no-demand': {
+    headline: 'no longer needs to launch',
+    meaning:
+      'It has the instances that it wants, but no launch has worked since the last failure. The fault may return.',
+  },
+  'not-recovered': {
+    headline: 'has not recovered, for no known reason',
+    meaning: 'The fault has not shown for a day, but the group is still short or unhealthy. Look at the group.',
+  },
+  unreadable: {
+    headline: 'can no longer be checked',
+    meaning:
+      "It or its history has not been readable for a day, so it is not known whether it recovered. Check the guardrail's permissions.",
+  },
+};
+
+export function closingMail(ending: Ending, story: Story, snapshot: Snapshot, now: Instant): Worded {
+  const { headline, meaning } = WORDS[ending];
+  const state = stateWords(snapshot);
+  const subject = fitSubject(snapshot.subject.group, [
+    ...(ending === 'recovered' ? [(name: string) => `Closed: ${name} ${headline} and ${state}`] : []),
+    (name) => `Closed: ${name} ${headline}`,
+  ]);
+  const held = story.calmSince === undefined ? '' : ` Capacity has held since ${clockTime(story.calmSince, now)}.`;
+  const lasted = duration(Math.max(0, secondsBetween(story.openedAt, story.calmSince ?? now)));
+  const failures = story.failedLaunches > 0 ? ` ${counted(story.failedLaunches, 'launch', 'launches')} failed.` : '';
+  const body = toBody([
+    `${groupLabel(snapshot.subject)} ${state}.${held}\n${meaning}`,
+    ...section('WHAT IT WAS', [
+      ...distinct(story.told.map((fault) => `- ${fault.headline}`)),
+      `It was first seen at ${clockTime(story.openedAt, now)} and lasted about ${lasted}.${failures}`,
+    ]),
+    ...section(
+      'NOT CHECKED',
+      snapshot.notChecked.map((what) => `- ${what}`),
+    ),
+  ]);
+  return { email: { subject, body }, brief: { state, headline: `the group ${headline}` } };
+}

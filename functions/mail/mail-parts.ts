@@ -1,0 +1,74 @@
+import { capacityOf } from '../../core/model/group.js';
+import type { Email, Subject } from '../../core/model/note.js';
+import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
+import { printable } from '../../core/text/quote.js';
+import { clipped } from '../../core/text/words.js';
+
+/** A mail, and the few words that stand for it in a digest. */
+export interface Worded {
+  email: Email;
+  brief: { state: string; headline: string; fix?: string };
+}
+
+/** SNS refuses a subject of 100 characters. */
+const LONGEST_SUBJECT = 99;
+const SHORTEST_NAME = 30;
+/** Far more than any note needs. It bounds the stored notice. */
+const LONGEST_BODY = 16_000;
+
+/** "has 0 of 4 instances", or what is known in its place. */
+export function stateWords(snapshot: Snapshot): string {
+  const group = groupOf(snapshot);
+  if (!group) return snapshot.group.state === 'absent' ? 'has been deleted' : 'cannot be read';
+  if (group.deleting) return 'is being deleted';
+  const { ready, desired } = capacityOf(group);
+  const unit = group.weighted ? 'capacity units' : 'instances';
+  if (desired === 0) return 'is scaled to zero';
+  return ready > desired ? `has ${ready} ${unit} and wants ${desired}` : `has ${ready} of ${desired} ${unit}`;
+}
+
+/** "web (111122223333, eu-west-1)". */
+export function groupLabel({ group, account, region }: Subject): string {
+  return printable(`${group} (${account}, ${region})`);
+}
+
+/** Half an id reads as a whole one, so a clipped subject drops its last part of a word. */
+function atWord(subject: string): string {
+  return subject.replace(/,? \S{0,25}\.\.\.$/, ' ...');
+}
+
+/**
+ * The first wording that fits, with the group's name cut short if that helps. Give the wordings longest first.
+ * A name keeps both of its ends, since generated names differ only at the last.
+ */
+export function fitSubject(group: string | undefined, wordings: ((name: string) => string)[]): string {
+  const whole = printable(group ?? '');
+  const end = whole.slice(-8).replace(/^\p{Surrogate}/u, '');
+  const cut = (length: number): string => (whole.length <= length ? whole : clipped(whole, length - 8) + end);
+  const subjects = wordings.map((wording) => {
+    const room = LONGEST_SUBJECT - printable(wording('')).length;
+    return printable(wording(cut(Math.max(room, SHORTEST_NAME))));
+  });
+  return (
+    subjects.find(({ length }) => length <= LONGEST_SUBJECT) ?? atWord(clipped(subjects.at(-1) ?? '', LONGEST_SUBJECT))
+  );
+}
+
+export function toBody(paragraphs: readonly string[]): string {
+  return `${clipped(paragraphs.join('\n\n'), LONGEST_BODY)}\n`;
+}
+
+export function consoleLink({ group = '', region = '' }: Subject, view: 'activity' | 'instanceRefresh'): string {
+  // Mail readers end a link at these, which encodeURIComponent leaves alone.
+  const encode = (text: string): string =>
+    encodeURIComponent(text.replace(/\p{Surrogate}/gu, '?')).replace(
+      /[!'()*]/g,
+      (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+    );
+  const host = region.startsWith('cn-')
+    ? 'console.amazonaws.cn'
+    : region.startsWith('us-gov-')
+      ? 'console.amazonaws-us-gov.com'
+      : 'console.aws.amazon.com';
+  return `https://${host}/ec2/home?region=${encode(region)}#AutoScalingGroupDetails:id=${encode(group)};view=${view}`;
+}

@@ -1,0 +1,88 @@
+// A cloud assembly is the cdk.out folder. It keeps the files of stacks that are gone, so only its manifests count.
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { distinct } from '../../core/model/lists.js';
+import { decode } from '../input/read-text.js';
+import { UserError } from '../input/io.js';
+import { dig, isObject, member, textOf } from '../json.js';
+import type { Checkable } from '../../api/check.js';
+import { type Parsed, parseTemplate } from './parse.js';
+import { isTemplate, readTemplate, type TemplateOptions } from './read-template.js';
+
+const SYNTH_AGAIN = 'Run "cdk synth" again.';
+
+function readJson(file: string): { text: string; value: unknown } {
+  try {
+    const text = decode(readFileSync(file));
+    return { text, value: JSON.parse(text) };
+  } catch (error) {
+    throw new UserError(
+      `${file}: ${error instanceof SyntaxError ? 'not valid JSON' : 'cannot be read'}. ${SYNTH_AGAIN}`,
+    );
+  }
+}
+
+function valuesOf(value: unknown): unknown[] {
+  return isObject(value) ? Object.values(value) : [];
+}
+
+/** Positions cost far more than JSON.parse, and most stacks have no group. */
+export function withPositions(name: string, text: string, value: unknown): Parsed {
+  let parsed: Parsed | undefined;
+  return {
+    value,
+    lineOf(path) {
+      parsed ??= parseTemplate({ name, text });
+      return parsed.lineOf(path);
+    },
+  };
+}
+
+/** The templates of nested stacks, at any depth, are assets of the stack at the top. */
+function nestedTemplates(template: string): string[] {
+  const manifest = template.replace(/\.template\.json$/, '.assets.json');
+  if (manifest === template || !existsSync(manifest)) return [];
+  const paths = valuesOf(member(readJson(manifest).value, 'files')).map((file) => textOf(dig(file, 'source', 'path')));
+  return distinct(paths)
+    .filter((path) => path.endsWith('.nested.template.json'))
+    .map((path) => join(dirname(template), path));
+}
+
+/** A synthesized stack and the stacks nested in it. */
+export function readStack(template: string, options: TemplateOptions): Checkable[] {
+  const read = (file: string, own: TemplateOptions): Checkable => {
+    const { text, value } = readJson(file);
+    // The CDK leaves Resources out of a stack that has none.
+    const parsed = withPositions(file, text, isTemplate(value) ? value : {});
+    return readTemplate(parsed, file, { ...own, fromAssembly: true });
+  };
+  return [read(template, options), ...nestedTemplates(template).map((file) => read(file, { region: options.region }))];
+}
+
+export function isAssembly(folder: string): boolean {
+  return existsSync(join(folder, 'manifest.json'));
+}
+
+/** Every stack of a cloud assembly, and of the assemblies of its stages. */
+export function readAssembly(folder: string, options: TemplateOptions): Checkable[] {
+  const file = join(folder, 'manifest.json');
+  const artifacts = member(readJson(file).value, 'artifacts');
+  if (!isObject(artifacts)) throw new UserError(`${file}: not the manifest of a cloud assembly. ${SYNTH_AGAIN}`);
+  return Object.entries(artifacts).flatMap(([id, artifact]) => {
+    const property = (name: string): string | undefined => textOf(dig(artifact, 'properties', name));
+    const type = member(artifact, 'type');
+    if (type === 'cdk:cloud-assembly') {
+      const inner = join(folder, property('directoryName') ?? '');
+      if (/^(\.\.|$)/.test(relative(folder, inner)))
+        throw new UserError(`${file}: ${id} is not a subfolder. ${SYNTH_AGAIN}`);
+      return readAssembly(inner, options);
+    }
+    if (type !== 'aws:cloudformation:stack') return [];
+    const region = textOf(member(artifact, 'environment'))?.split('/').at(-1);
+    return readStack(join(folder, property('templateFile') ?? ''), {
+      parameters: options.parameters,
+      region: region === undefined || region === 'unknown-region' ? options.region : region,
+      stackName: property('stackName') ?? id,
+    });
+  });
+}

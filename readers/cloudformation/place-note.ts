@@ -1,0 +1,66 @@
+import { inspectAll } from '../../core/diagnosis/findings.js';
+import type { Note } from '../../core/model/note.js';
+import type { Snapshot } from '../../core/model/snapshot.js';
+import type { Instant } from '../../core/model/time.js';
+import { clipped, listed, quoted } from '../../core/text/words.js';
+import { dig, textOf } from '../json.js';
+import { defaultOf } from './parameters.js';
+import type { Parsed } from './parse.js';
+import { placeKey, type Reading } from './reading.js';
+import type { Resource } from './resources.js';
+
+/** A group's snapshot, and how it was read. */
+export interface ReadGroup {
+  resource: Resource;
+  snapshot: Snapshot;
+  reading: Reading;
+  /** The same group when this parameter's value is unknown. */
+  without(parameter: string): ReadGroup;
+}
+
+/** Each costs another reading of the group. Past this many, the rest are named without being tried. */
+const MOST_TRIED = 40;
+
+export function constructOf({ cell }: Resource): string | undefined {
+  return textOf(dig(cell.value, 'Metadata', 'aws:cdk:path'));
+}
+
+/** Whether the finding is gone, or reads otherwise, when the parameter is unknown. */
+function restsOn(note: Note, group: ReadGroup, parameter: string, now: Instant): boolean {
+  const { snapshot, reading } = group.without(parameter);
+  // It is still assumed when it decides whether a resource is created at all.
+  if (reading.assumed.has(parameter)) return true;
+  return !inspectAll(snapshot, now).some(
+    ({ cause, finding }) =>
+      cause.id === note.cause &&
+      finding.headline === note.headline &&
+      finding.evidence.every((sentence) => note.evidence.includes(sentence)),
+  );
+}
+
+function assumption(note: Note, group: ReadGroup, { value, lineOf }: Parsed, now: Instant): string[] {
+  const defaults = [...group.reading.assumed]
+    .filter((name, i) => i >= MOST_TRIED || restsOn(note, group, name, now))
+    .map((name) => {
+      const text = clipped(defaultOf(dig(value, 'Parameters', name)) ?? '', 100);
+      return `${name} = ${quoted(text)} (line ${lineOf(['Parameters', name, 'Default'])})`;
+    });
+  if (defaults.length === 0) return [];
+  return [`This assumes the parameter default${defaults.length > 1 ? 's' : ''} ${listed(defaults, 8)}.`];
+}
+
+/** Moves the note to the line that its first fix changes, and says what it assumed. */
+export function placeNote(note: Note, group: ReadGroup, parsed: Parsed, now: Instant): Note {
+  const { resource, reading } = group;
+  const [cell = resource.cell] = note.fixes
+    .flatMap((fix) => fix.changes)
+    .flatMap((change) => reading.places.get(placeKey(change)) ?? reading.places.get(placeKey(change.setting)) ?? []);
+  const construct = constructOf(resource);
+  const evidence = [
+    ...note.evidence,
+    ...(construct === undefined ? [] : [`The group is the construct ${construct}.`]),
+    ...(resource.created.gap ? ["This assumes that the group's Condition is true."] : []),
+    ...assumption(note, group, parsed, now),
+  ];
+  return { ...note, evidence, subject: { ...note.subject, line: parsed.lineOf(cell.path) } };
+}

@@ -1,0 +1,109 @@
+import { known } from '../../core/model/fact.js';
+import { distinct } from '../../core/model/lists.js';
+import { emptySnapshot, type Snapshot } from '../../core/model/snapshot.js';
+import { listed } from '../../core/text/words.js';
+import { dig, isObject, member, textOf } from '../json.js';
+import type { Checkable } from '../../api/check.js';
+import { scalarOf } from './cell.js';
+import { readDeploy } from './deploy.js';
+import type { Scope } from './evaluate.js';
+import { readGroup, readHooks, readScalers } from './group.js';
+import { readLaunch } from './launch.js';
+import { checkGivenValue, type ParameterValues } from './parameters.js';
+import type { Parsed } from './parse.js';
+import { constructOf, placeNote, type ReadGroup } from './place-note.js';
+import { createReading } from './reading.js';
+import { type Resource, type Resources, readResources } from './resources.js';
+
+export interface TemplateOptions {
+  parameters?: ParameterValues;
+  region?: string;
+  stackName?: string;
+  /** Set for a template of a cloud assembly, whose nested stacks are read beside it. */
+  fromAssembly?: boolean;
+}
+
+/** Transforms that leave groups as they are written, or that we work out ourselves. */
+const HARMLESS_TRANSFORM = /^AWS::(LanguageExtensions|Serverless-|SecretsManager-|CodeDeployBlueGreen)/;
+
+export function isTemplate(value: unknown): boolean {
+  return isObject(member(value, 'Resources'));
+}
+
+function isSynthesized(template: unknown, { all }: Resources): boolean {
+  return (
+    dig(template, 'Parameters', 'BootstrapVersion') !== undefined ||
+    dig(template, 'Resources', 'CDKMetadata') !== undefined ||
+    all.some((resource) => constructOf(resource) !== undefined)
+  );
+}
+
+function readOne(scope: Scope, resources: Resources, group: Resource, blank: () => Snapshot): ReadGroup {
+  const r = createReading(scope, resources, blank());
+  const name = scalarOf(r.at(group.properties, 'AutoScalingGroupName')) || group.id;
+  r.use(group.created);
+  const read = {
+    subject: { ...r.snapshot.subject, group: name },
+    group: known(readGroup(r, group, name)),
+    launch: readLaunch(r, group.properties),
+    hooks: known(readHooks(r, group)),
+    scalers: known(readScalers(r, group)),
+    deploy: readDeploy(r, group),
+  };
+  const where = `${r.snapshot.subject.file} ${group.id}`;
+  const notChecked = [...r.gaps].map(([reason, properties]) => `${where}: ${listed([...properties])} (${reason})`);
+  return {
+    resource: group,
+    snapshot: { ...r.snapshot, ...read, notChecked },
+    reading: r,
+    without: (withheld) => readOne({ ...scope, withheld, conditions: new Map() }, resources, group, blank),
+  };
+}
+
+function scopeOf(template: unknown, file: string, { parameters, region, stackName }: TemplateOptions): Scope {
+  const values = new Map(parameters);
+  for (const [name, value] of values) checkGivenValue(file, name, dig(template, 'Parameters', name), value);
+  if (region !== undefined) values.set('AWS::Region', region);
+  if (stackName !== undefined) values.set('AWS::StackName', stackName);
+  return { template, parameters: values, conditions: new Map(), depth: 0 };
+}
+
+/** One snapshot for each group that the template creates. */
+export function readTemplate(parsed: Parsed, file: string, options: TemplateOptions = {}): Checkable {
+  const { value: template } = parsed;
+  const scope = scopeOf(template, file, options);
+  const resources = readResources(scope, file);
+  const dialect = options.fromAssembly || isSynthesized(template, resources) ? 'cdk' : 'cloudformation';
+  const declared = resources.all.filter(({ kind }) => kind === 'group');
+  const groups = new Map(
+    declared
+      .filter(({ created }) => created.value !== false)
+      .map((group) => {
+        const subject = { file, address: group.id, line: parsed.lineOf(group.cell.path) };
+        return [group.id, readOne(scope, resources, group, () => emptySnapshot('template', subject, dialect))];
+      }),
+  );
+  const macros = [member(template, 'Transform') ?? []]
+    .flat()
+    .map((transform) => textOf(transform) ?? textOf(member(transform, 'Name')) ?? 'a transform')
+    .filter((name) => !HARMLESS_TRANSFORM.test(name));
+  const stacks = options.fromAssembly ? [] : resources.all.filter(({ kind }) => kind === 'stack');
+  const skipped = declared.filter(({ created }) => created.value === false);
+  const notChecked = [
+    ...macros.map((name) => `what the macro ${name} changes`),
+    ...resources.notChecked,
+    ...stacks.map(({ id }) => `the nested stack ${id} (check its own template)`),
+    ...skipped.map(({ id }) => `${id} (its Condition is false with these parameters)`),
+  ];
+  const parameters = member(template, 'Parameters');
+  return {
+    snapshots: [...groups.values()].map(({ snapshot }) => snapshot),
+    notChecked: distinct(notChecked).map((what) => `${file}: ${what}`),
+    parameterNames: isObject(parameters) ? Object.keys(parameters) : [],
+    stack: { name: options.stackName, region: options.region },
+    place(note, now) {
+      const group = groups.get(note.subject.address ?? '');
+      return group ? placeNote(note, group, parsed, now) : note;
+    },
+  };
+}

@@ -1,0 +1,153 @@
+import { groupBy } from '../../core/model/lists.js';
+import { UserError } from '../input/io.js';
+import { isObject, itemsOf, member } from '../json.js';
+import { type Cell, reasonOf, restingOn, scalarOf } from './cell.js';
+import { condition, get, items, rootOf, type Scope } from './evaluate.js';
+
+/** With every Fn::ForEach written out. CloudFormation itself takes 500. */
+export const MOST_RESOURCES = 100_000;
+
+export const TYPES = {
+  group: 'AWS::AutoScaling::AutoScalingGroup',
+  configuration: 'AWS::AutoScaling::LaunchConfiguration',
+  hook: 'AWS::AutoScaling::LifecycleHook',
+  policy: 'AWS::AutoScaling::ScalingPolicy',
+  schedule: 'AWS::AutoScaling::ScheduledAction',
+  warmPool: 'AWS::AutoScaling::WarmPool',
+  stack: 'AWS::CloudFormation::Stack',
+  alarm: 'AWS::CloudWatch::Alarm',
+  compositeAlarm: 'AWS::CloudWatch::CompositeAlarm',
+  keyPair: 'AWS::EC2::KeyPair',
+  template: 'AWS::EC2::LaunchTemplate',
+  placement: 'AWS::EC2::PlacementGroup',
+  securityGroup: 'AWS::EC2::SecurityGroup',
+  subnet: 'AWS::EC2::Subnet',
+  vpc: 'AWS::EC2::VPC',
+  capacityProvider: 'AWS::ECS::CapacityProvider',
+  loadBalancer: 'AWS::ElasticLoadBalancing::LoadBalancer',
+  targetGroup: 'AWS::ElasticLoadBalancingV2::TargetGroup',
+  profile: 'AWS::IAM::InstanceProfile',
+  key: 'AWS::KMS::Key',
+} as const;
+
+export type Kind = keyof typeof TYPES;
+
+const KINDS = new Map(Object.entries(TYPES).map(([kind, type]) => [type as unknown, kind as Kind]));
+
+/** The property that names a resource, for the kinds that others can refer to by name. */
+const NAMES: Partial<Record<Kind, string>> = {
+  group: 'AutoScalingGroupName',
+  configuration: 'LaunchConfigurationName',
+  alarm: 'AlarmName',
+  compositeAlarm: 'AlarmName',
+  keyPair: 'KeyName',
+  template: 'LaunchTemplateName',
+  placement: 'GroupName',
+  securityGroup: 'GroupName',
+  profile: 'InstanceProfileName',
+};
+
+/** Where a resource names the group that it belongs to. */
+const OWNERS: Partial<Record<Kind, string[]>> = {
+  hook: ['AutoScalingGroupName'],
+  policy: ['AutoScalingGroupName'],
+  schedule: ['AutoScalingGroupName'],
+  warmPool: ['AutoScalingGroupName'],
+  capacityProvider: ['AutoScalingGroupProvider', 'AutoScalingGroupArn'],
+};
+
+export interface Resource {
+  id: string;
+  kind: Kind;
+  cell: Cell;
+  properties: Cell;
+  /** Its Condition: true, false, or a gap. */
+  created: Cell;
+}
+
+export interface Resources {
+  /** Those of the kinds that we read, created or not. */
+  all: Resource[];
+  /** The resource that a value names, by reference or by name, unless its Condition is false. */
+  find(cell: Cell, kind: Kind): Resource | undefined;
+  /** The hooks, policies and so on that name this group, unless their Condition is false. */
+  attachedTo(group: Resource): Resource[];
+  notChecked: string[];
+}
+
+/** In a loop, `${Name}` in a logical id is the item, and `&{Name}` is its letters and digits. */
+function loopId(key: string, bindings: Cell['bindings']): string {
+  return key.replace(/([$&])\{(\w{1,255})\}/g, (whole, sign: string, name: string) => {
+    const item = bindings?.get(name) ?? whole;
+    return sign === '&' ? item.replace(/[^A-Za-z0-9]/g, '') : item;
+  });
+}
+
+function* declarations(scope: Scope, section: Cell, notChecked: string[]): Generator<[string, Cell]> {
+  for (const [key, value] of Object.entries(isObject(section.value) ? section.value : {})) {
+    const cell = { ...section, value, path: [...section.path, key] };
+    yield [loopId(key, section.bindings), cell];
+    if (!key.startsWith('Fn::ForEach::')) {
+      const type = member(value, 'Type');
+      const isMadeLater = typeof type !== 'string' || type.endsWith('::MODULE');
+      if (isMadeLater) notChecked.push(`what a macro or a module makes of ${key}`);
+      continue;
+    }
+    const [variable, , body] = itemsOf(value);
+    for (const item of items(scope, get(scope, cell, 1))) {
+      const text = scalarOf(item);
+      if (text === undefined) notChecked.push(`the resources of ${key} (${reasonOf(item)})`);
+      const bindings = new Map(section.bindings).set(String(variable), text ?? '');
+      const inner = { value: body, path: [...cell.path, 2], assumed: item.assumed, bindings };
+      // An empty turn is counted too, so that no nest of loops runs for ever.
+      yield [key, cell];
+      if (text !== undefined) yield* declarations(scope, inner, notChecked);
+    }
+  }
+}
+
+function toResource(scope: Scope, id: string, kind: Kind, cell: Cell): Resource {
+  const name = get(scope, cell, 'Condition');
+  const always = { ...cell, value: true };
+  const created = name.written === undefined ? always : restingOn(condition(scope, cell, name), [cell]);
+  return { id, kind, cell, created, properties: get(scope, cell, 'Properties') };
+}
+
+function nameKey(kind: Kind, name: Cell): string | undefined {
+  const text = scalarOf(name) ?? (name.gap && name.written && JSON.stringify([name.written, ...(name.bindings ?? [])]));
+  return text ? `${kind} ${text}` : undefined;
+}
+
+/** The cell that holds the resource's own name in AWS, if its kind has one. */
+export function nameOf(scope: Scope, { kind, properties }: Resource): Cell | undefined {
+  const property = NAMES[kind];
+  return property === undefined ? undefined : get(scope, properties, property);
+}
+
+export function readResources(scope: Scope, file: string): Resources {
+  const notChecked: string[] = [];
+  const all: Resource[] = [];
+  let count = 0;
+  for (const [id, cell] of declarations(scope, get(scope, rootOf(scope), 'Resources'), notChecked)) {
+    count += 1;
+    if (count > MOST_RESOURCES) throw new UserError(`${file}: more than the limit of ${MOST_RESOURCES} resources.`);
+    const kind = KINDS.get(member(cell.value, 'Type'));
+    if (kind) all.push(toResource(scope, id, kind, cell));
+  }
+  const made = all.filter(({ created }) => created.value !== false);
+  const byId = new Map(made.map((resource) => [resource.id, resource]));
+  const byName = groupBy(made, (resource) => {
+    const name = nameOf(scope, resource);
+    return name && nameKey(resource.kind, name);
+  });
+  const find: Resources['find'] = (cell, kind) => {
+    const key = nameKey(kind, cell);
+    const [found, rival] = key === undefined ? [byId.get(cell.resource ?? '')] : (byName.get(key) ?? []);
+    return found?.kind === kind && !rival ? found : undefined;
+  };
+  const attached = groupBy(made, ({ kind, properties }) => {
+    const steps = OWNERS[kind];
+    return steps && find(get(scope, properties, ...steps), 'group');
+  });
+  return { all, find, attachedTo: (group) => attached.get(group) ?? [], notChecked };
+}

@@ -1,0 +1,19 @@
+import { UserError } from './io.js';
+import { parseJson } from './parse-json.js';
+import { type Input, notText } from './read-text.js';
+
+/** The objects and arrays in a file of JSON, JSON Lines, JSON documents one after another, or YAML. */
+export async function parseData(input: Input): Promise<unknown[]> {
+  const { name, text } = input;
+  const first = /\S/.exec(text)?.[0];
+  if (first === undefined) throw new UserError(`${name}: the file is empty. Save the command's output again.`);
+  if (text.includes('\0')) throw notText(name);
+  if (first === '{' || first === '[') return parseJson(input);
+
+  const { parseYaml } = await import('./parse-yaml.js');
+  const values = parseYaml(input);
+  if (values.length === 0 || values.some((value) => typeof value !== 'object')) {
+    throw new UserError(`${name}: holds no JSON or YAML data. Save the command's output with --output json.`);
+  }
+  return values;
+}

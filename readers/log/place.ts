@@ -1,0 +1,92 @@
+import { ZONE } from '../../core/causes/shared/patterns.js';
+import type { Dialect } from '../../core/model/dialect.js';
+import type { Subject } from '../../core/model/note.js';
+
+/** What the text around a message tells about where it happened. */
+export interface Place {
+  subject: Subject;
+  zone?: string;
+  subnet?: string;
+}
+
+const GROUP = new RegExp(
+  [
+    String.raw`Auto ?Scaling Group \((.{1,255}?)\)(?=:| [a-z]|$)`,
+    String.raw`AutoScalingGroupName["']?(?: ?: ?|>)(?:"([^"]{1,255})"|'([^']{1,255})'|([^\s"'<]{1,255}))`,
+    String.raw`autoScalingGroupName/([^\s"'<]{1,255})(?=["'<\t]|$)`,
+    '"([^"]{1,255})": Waiting up to',
+    'Still waiting for "([^"]{1,255})" instances',
+    String.raw`found for Auto Scaling group ([^\s"]{0,254}[^\s".])`,
+    String.raw`\b(eks-[\w-]{1,200}-[\da-f]{12})\b`,
+    String.raw`--auto-scaling-group-names?[ =]["']?([\w.-]{1,255})(?=["'\s]|$)`,
+  ].join('|'),
+);
+const GROUP_HINT = /caling ?group|waiting (?:up|for ")|eks-|-group-name/i;
+
+const ARN = /\barn:aws[a-z-]{0,10}:(?:autoscaling|cloudformation):([a-z]{2,4}(?:-[a-z]{3,12}){1,2}-\d):(\d{12}):/;
+const REGION = /(?:"region": ?"|--region[ =])([a-z]{2,4}(?:-[a-z]{3,12}){1,2}-\d)\b/;
+const ACCOUNT = /(?:"account": ?"|AccountId: )(\d{12})\b/;
+const ADDRESS =
+  /\bwith ((?:module\.\S{1,300}\.)?[a-z\d]{1,30}_\w{1,80}\.\S{1,300}), |(?:^|\* )((?:module\.\S{1,300}\.)?aws_autoscaling_group\.[^\s:]{1,300}): (?!Creat|Still [a-z]{1,12}\.|Modif|Refresh)|"address": ?"([^\s"]{1,300})"/;
+/** The console, the CDK and eksctl print the type before the logical id. */
+const LOGICAL_ID =
+  /AWS::AutoScaling::AutoScalingGroup[ /]((?![A-Z]{6,8}_|Received|Failed|Group did)[A-Za-z][\w/]{0,254})\b|"?LogicalResourceId"?: ?"?(\w{1,255})/;
+/** Otherwise a table has it in the cell before the status, or before the type. */
+const LOGICAL_ID_CELL = /(?:^|\f)([A-Za-z][A-Za-z\d]{0,254})\f(?:AWS::[\w:]{1,80}\f)?(?:CREATE|UPDATE)_[A-Z_]{6,11}\f/;
+/** A group's physical id is its name. */
+const PHYSICAL_ID = /PhysicalResourceId"?: ?"?([^\s"]{1,255})/;
+const GROUP_EVENT = /ResourceType"?: ?"?AWS::AutoScaling::AutoScalingGroup/;
+const SOURCE_LINE =
+  /\bon (\S{1,300}\.(?:tf|tofu)(?:\.json)?) line (\d{1,7})|"filename": ?"([^"]{1,300})", "start": ?\{ "line": ?(\d{1,7})/;
+
+const DIALECT_SIGNS: [Dialect, RegExp][] = [
+  [
+    'terraform',
+    /aws_autoscaling_group|capacity satisfied|\.tf line \d|\.tf"|Error applying plan|waiting for EKS Node Group|Terraform will/,
+  ],
+  ['cdk', /aws-cdk|cdk deploy|Synthesis time|AutoScalingGroup \| \w{1,255}\/\w/],
+  ['cloudformation', /AWS::AutoScaling::|(?:CREATE|UPDATE)_FAILED|Group did not stabilize|(?:resource|SUCCESS) signal/],
+  ['cli', /An error occurred \(\w{1,60}\) when calling the/],
+];
+
+/** The groups that took part in a match. Each alternative of a pattern has its own. */
+function captures(pattern: RegExp, text: string): string[] {
+  return pattern.exec(text)?.slice(1).filter(Boolean) ?? [];
+}
+
+/** The group that the text names. People blank a name out with dots or stars. */
+export function groupIn(text: string): string | undefined {
+  const [name] = GROUP_HINT.test(text) ? captures(GROUP, text) : [];
+  return name !== undefined && /[\p{L}\d]/u.test(name) ? name : undefined;
+}
+
+/** Every zone's name starts with its Region's. */
+export function regionOfZoneIn(text: string): string | undefined {
+  return /^\D{1,40}\d/.exec(ZONE.exec(text)?.[0] ?? '')?.[0].toLowerCase();
+}
+
+export function placeIn(entry: string): Place {
+  // An ARN's name can hold spaces, so only the end of its cell or line ends it.
+  const group = groupIn(entry.replaceAll('\n', ' ').replaceAll('\f', '\t'));
+  const text = entry.replace(/\s/g, ' ').trim();
+  const [arnRegion, arnAccount] = captures(ARN, text);
+  const [file, line] = captures(SOURCE_LINE, text);
+  const [zone] = captures(/"Availability Zone" ?: ?"([a-z-]{4,30}\d[a-z\d-]{1,30})"/, text);
+  const subject: Subject = {
+    account: arnAccount ?? captures(ACCOUNT, text)[0],
+    region: arnRegion ?? captures(REGION, text)[0] ?? regionOfZoneIn(zone ?? ''),
+    group: group ?? groupIn(text) ?? (GROUP_EVENT.test(text) ? captures(PHYSICAL_ID, text)[0] : undefined),
+    file,
+    address:
+      captures(ADDRESS, text)[0] ??
+      captures(LOGICAL_ID, text)[0] ??
+      captures(LOGICAL_ID_CELL, entry.replaceAll('\n', '\f'))[0],
+    line: line === undefined ? undefined : Number(line),
+  };
+  return { subject, zone, subnet: captures(/"Subnet ID" ?: ?"(subnet-[\da-f]{8,17})"/, text)[0] };
+}
+
+/** The tool that printed the text. */
+export function dialectIn(text: string): Dialect | undefined {
+  return DIALECT_SIGNS.find(([, sign]) => sign.test(text))?.[0];
+}

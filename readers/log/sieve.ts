@@ -1,0 +1,38 @@
+import { keywordsOf, SHORTEST_KEYWORD } from '../../core/diagnosis/keywords.js';
+
+/** The hash covers the last characters read, as many as the shortest keyword has. */
+const MASK = (1 << (5 * SHORTEST_KEYWORD)) - 1;
+
+/** Shifts a character in. Five bits of each make the hash the same in either case. */
+function rolled(hash: number, text: string, at: number): number {
+  return ((hash << 5) | (text.charCodeAt(at) & 31)) & MASK;
+}
+
+/** Gives a function that picks, in one pass over a text, the items whose pattern may match it. */
+export function sieveOf<T extends { pattern: RegExp }>(items: readonly T[]): (text: string) => Set<T> {
+  const always: T[] = [];
+  const starts = new Uint8Array(MASK + 1);
+  const byStart = new Map<number, { keyword: string; item: T }[]>();
+  for (const item of items) {
+    const keywords = keywordsOf(item.pattern);
+    if (keywords.length === 0) always.push(item);
+    for (const keyword of keywords) {
+      let hash = 0;
+      for (let at = 0; at < SHORTEST_KEYWORD; at++) hash = rolled(hash, keyword, at);
+      starts[hash] = 1;
+      byStart.set(hash, [...(byStart.get(hash) ?? []), { keyword, item }]);
+    }
+  }
+  return (text) => {
+    const lower = text.toLowerCase();
+    const picked = new Set(always);
+    for (let at = 0, hash = 0; at < lower.length; at++) {
+      hash = rolled(hash, lower, at);
+      if (starts[hash] === 0) continue;
+      for (const { keyword, item } of byStart.get(hash) ?? []) {
+        if (lower.startsWith(keyword, at + 1 - SHORTEST_KEYWORD)) picked.add(item);
+      }
+    }
+    return picked;
+  };
+}

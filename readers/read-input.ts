@@ -1,0 +1,109 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { shellWord } from '../core/text/quote.js';
+import { type Input, readText } from './input/read-text.js';
+import { type Io, UserError } from './input/io.js';
+import { isAssembly, readAssembly, withPositions } from './cloudformation/assembly.js';
+import { member } from './json.js';
+import type { Checkable } from '../api/check.js';
+import { MAKE_PLAN, refusalOf } from './terraform-plan/plan-kind.js';
+import { parseTemplate } from './cloudformation/parse.js';
+import { isTemplate, readTemplate, type TemplateOptions } from './cloudformation/read-template.js';
+
+const HCL_SOURCE = refusalOf('source');
+const WHAT_FITS = 'Give a CloudFormation template, a cdk.out folder, or the output of "terraform show -json tfplan".';
+
+/** Text that is often given by mistake, and what to do instead. */
+const MISTAKES: [RegExp, string][] = [
+  [
+    /^\[command\].{0,500}(terraform|tofu)/,
+    'the wrapper of the setup action wrote its own lines into this plan. Set terraform_wrapper: false, and make it again.',
+  ],
+  [
+    /(Terraform|OpenTofu) (will perform|used the selected|has compared)|Plan:.{0,9} \d{1,9} to (add|import)/,
+    `this is a plan as text, which "asg-guardrail explain" reads. For a full check, run: ${MAKE_PLAN}`,
+  ],
+  [/^((resource|data|module|variable|provider|output) "[^"\n]{1,255}"|(terraform|locals) \{)/m, HCL_SOURCE],
+];
+
+function folderProblem(folder: string): string {
+  const names = readdirSync(folder);
+  if (names.includes('cdk.json')) {
+    return `this is a CDK app. Run "cdk synth" there, then: asg-guardrail check ${shellWord(join(folder, 'cdk.out'))}`;
+  }
+  if (names.some((name) => /\.(tf|tofu)$/.test(name))) return HCL_SOURCE;
+  return 'this folder is not a cdk.out, since it has no manifest.json. Name the templates or plans in it.';
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return path !== '-' && statSync(path).isDirectory();
+  } catch {
+    // Reading it gives the better message.
+    return false;
+  }
+}
+
+function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function notCheckable(name: string, value: unknown): UserError {
+  const problem =
+    member(value, 'TemplateBody') !== undefined
+      ? 'this is an answer of "aws cloudformation get-template". Add --query TemplateBody to that command, and --output text if the template is YAML.'
+      : (member(value, 'AWSTemplateFormatVersion') ?? member(value, 'Parameters')) !== undefined
+        ? 'this template has no Resources. Check that the file is whole.'
+        : `neither a template nor a plan. ${WHAT_FITS}`;
+  return new UserError(`${name}: ${problem}`);
+}
+
+async function readOtherJson(input: Input, whole: unknown): Promise<Checkable> {
+  const { isTerraformJson, readPlan } = await import('./terraform-plan/read-plan.js');
+  const values = whole === undefined ? await (await import('./input/parse-data.js')).parseData(input) : [whole];
+  const [value] = values;
+  if (!isTerraformJson(value)) throw notCheckable(input.name, value);
+  const plan = readPlan(value, input.name);
+  if (values.length > 1) throw new UserError(`${input.name}: more text follows the plan. Give each plan its own file.`);
+  return plan;
+}
+
+async function readFile(input: Input, path: string, options: TemplateOptions): Promise<Checkable> {
+  const { name, text } = input;
+  if (text.trim() === '') throw new UserError(`${name}: it is empty. ${WHAT_FITS}`);
+  if (text.startsWith('PK\u0003\u0004')) {
+    const plan = path === '-' ? 'tfplan' : shellWord(path);
+    throw new UserError(
+      `${name}: this is a binary plan or another zip file. Run: terraform show -json ${plan} > plan.json`,
+    );
+  }
+  if (text.includes('\0')) throw new UserError(`${name}: not a text file. ${WHAT_FITS}`);
+  if (/\.(tf|tofu|hcl)$/.test(name)) throw new UserError(`${name}: ${HCL_SOURCE}`);
+  const json = jsonOf(text);
+  if (isTemplate(json)) return readTemplate(withPositions(name, text, json), name, options);
+  // CloudFormation reads JSON with a # comment or a last comma as YAML.
+  if (
+    json !== undefined ||
+    !/(^|[{,])[ \t]{0,99}["']?(Resources|AWSTemplateFormatVersion)["']?[ \t]{0,99}:/m.test(text)
+  ) {
+    if (json !== undefined || text.trimStart().startsWith('{')) return readOtherJson(input, json);
+    const mistake = MISTAKES.find(([pattern]) => pattern.test(text))?.[1];
+    throw mistake ? new UserError(`${name}: ${mistake}`) : notCheckable(name, undefined);
+  }
+  const parsed = parseTemplate(input);
+  if (!isTemplate(parsed.value)) throw notCheckable(name, parsed.value);
+  return readTemplate(parsed, name, options);
+}
+
+/** What one argument of `check` holds. A file is known by its content. */
+export async function readInput(path: string, options: TemplateOptions, io: Io): Promise<Checkable[]> {
+  if (!isFolder(path)) return [await readFile(await readText(path, io), path, options)];
+  if (!isAssembly(path)) throw new UserError(`${path}: ${folderProblem(path)}`);
+  const stacks = readAssembly(path, options);
+  if (stacks.length === 0) throw new UserError(`${path}: this cloud assembly has no stacks. Run "cdk synth" again.`);
+  return stacks;
+}

@@ -1,0 +1,151 @@
+import { known } from '../../core/model/fact.js';
+import { emptyGroup, type Group, type Hook, type Scaler } from '../../core/model/group.js';
+import { distinct } from '../../core/model/lists.js';
+import { emptySnapshot, type Snapshot } from '../../core/model/snapshot.js';
+import type { CompanionKind, Companions } from './companions.js';
+import { deployOf } from './deploy.js';
+import { launchOf } from './launch.js';
+import type { Links } from './links.js';
+import { isCreated, type Plan, type Resource } from './plan.js';
+import { isWithheld, type Reading, read, skipValue } from './reading.js';
+import { idOf, idsOf, PLACEMENT_GROUP, SUBNET, TARGET_GROUP } from './referents.js';
+import { at, each, flag, isUnknown, number, placeOf, text, texts, type Value, valuesOf } from './value.js';
+
+type Joined = (kind: CompanionKind) => Value[];
+type Traffic = Pick<Group, 'targetGroups' | 'loadBalancers' | 'otherTrafficSources'>;
+
+/** For what matters only by being there: its name, or its place when the name is withheld. */
+function namesOf(value: Value): string[] {
+  if (isWithheld(value)) return [placeOf(value)];
+  return Array.isArray(value.raw)
+    ? each(value).flatMap((item) => text(item) ?? placeOf(item))
+    : distinct([text(value)]);
+}
+
+function trafficOf(reading: Reading, values: Value, joined: Joined, strays: Resource[]): Traffic {
+  const sources = [values, ...joined('traffic')].flatMap((one) => each(at(one, 'traffic_source')));
+  const identifiers = (matches: (type?: string) => boolean): Value[] =>
+    sources.filter((one) => matches(text(at(one, 'type')))).map((one) => at(one, 'identifier'));
+  const attached = (...names: string[]): Value[] =>
+    joined('attachment').flatMap((one) => names.map((name) => at(one, name)));
+  const arns = [...attached('lb_target_group_arn', 'alb_target_group_arn'), ...identifiers((type) => type === 'elbv2')];
+  const classic = [at(values, 'load_balancers'), ...attached('elb'), ...identifiers((type) => type === 'elb')];
+  if (strays.length > 0) reading.unresolved.add('targetGroups');
+  return {
+    targetGroups: distinct([
+      ...idsOf(reading, at(values, 'target_group_arns'), TARGET_GROUP),
+      ...arns.map((arn) => idOf(reading, arn, TARGET_GROUP)),
+    ]),
+    loadBalancers: distinct(classic.flatMap(namesOf)),
+    otherTrafficSources: [
+      ...identifiers((type) => type !== 'elb' && type !== 'elbv2').flatMap(namesOf),
+      ...strays.map(({ address }) => address),
+    ],
+  };
+}
+
+function tagsOf(values: Value, joined: Joined): Pick<Group, 'tags' | 'propagatedTagKeys'> {
+  const tags = [values, ...joined('tag')]
+    .flatMap((one) => each(at(one, 'tag')))
+    .map((tag) => ({
+      key: text(at(tag, 'key')),
+      value: text(at(tag, 'value')) ?? '',
+      propagated: flag(at(tag, 'propagate_at_launch')),
+    }));
+  return {
+    tags: Object.fromEntries(tags.flatMap(({ key, value }) => (key === undefined ? [] : [[key, value]]))),
+    propagatedTagKeys: distinct(tags.filter(({ propagated }) => propagated).map(({ key }) => key)),
+  };
+}
+
+function groupSettings(reading: Reading, values: Value): Partial<Group> {
+  const overrides = each(at(values, 'mixed_instances_policy', 'launch_template', 'override'));
+  const [maintenance] = each(at(values, 'instance_maintenance_policy'));
+  const [warmPool] = each(at(values, 'warm_pool'));
+  const warmup = read(reading, at(values, 'default_instance_warmup'), number, 'instanceWarmup');
+  const subnets = idsOf(reading, at(values, 'vpc_zone_identifier'), SUBNET);
+  const zones = at(values, 'availability_zones');
+  const created = isCreated(values.resource);
+  return {
+    min: read(reading, at(values, 'min_size'), number),
+    max: read(reading, at(values, 'max_size'), number, 'maxSize'),
+    desired: read(reading, at(values, 'desired_capacity'), number, 'desiredCapacity'),
+    weighted:
+      (text(at(values, 'desired_capacity_type')) ?? 'units') !== 'units' ||
+      overrides.some((one) => (number(at(one, 'weighted_capacity')) ?? 1) !== 1),
+    subnets,
+    // Beside subnets the zones are computed, and the plan keeps the old ones when the subnets change.
+    zones: subnets.length > 0 ? [] : read(reading, zones, texts, 'availabilityZones'),
+    placementGroup: idOf(reading, at(values, 'placement_group'), PLACEMENT_GROUP),
+    healthCheckTypes: (read(reading, at(values, 'health_check_type'), text, 'healthCheckType') ?? 'EC2')
+      .split(',')
+      .map((type) => type.trim()),
+    gracePeriod: read(reading, at(values, 'health_check_grace_period'), number, 'gracePeriod'),
+    // Once a group is applied, the provider stores 0 for a warm-up that was never set.
+    defaultWarmup: warmup !== undefined && (warmup > 0 || (warmup === 0 && created)) ? warmup : undefined,
+    suspended: texts(at(values, 'suspended_processes')).map((process) => ({ process })),
+    maintenancePolicy: maintenance && {
+      minHealthy: number(at(maintenance, 'min_healthy_percentage')),
+      maxHealthy: number(at(maintenance, 'max_healthy_percentage')),
+    },
+    warmPool: warmPool && { state: text(at(warmPool, 'pool_state')) },
+    serviceRole: text(at(values, 'service_linked_role_arn')),
+  };
+}
+
+function hooksOf(reading: Reading, values: Value, joined: Joined): Hook[] {
+  const initial = at(values, 'initial_lifecycle_hook');
+  if (isUnknown(initial)) skipValue(reading, initial, 'hookHeartbeat');
+  return [...each(initial), ...joined('hook')].flatMap((hook): Hook[] => {
+    const [transition, heartbeat] = [at(hook, 'lifecycle_transition'), at(hook, 'heartbeat_timeout')];
+    const withheld = [transition, heartbeat].find(isWithheld);
+    if (withheld) skipValue(reading, withheld);
+    if (withheld) return [];
+    return [
+      {
+        name: text(at(hook, 'name')) ?? placeOf(at(hook, 'name')),
+        transition: text(transition)?.endsWith('LAUNCHING') ? 'launching' : 'terminating',
+        heartbeat: number(heartbeat) || 3600,
+        defaultResult: text(at(hook, 'default_result')) ?? 'ABANDON',
+      },
+    ];
+  });
+}
+
+function scalersOf(joined: Joined): Scaler[] {
+  const named = (kind: Scaler['kind'], attribute: string): Scaler[] =>
+    joined(kind)
+      .filter((one) => flag(at(one, 'enabled')) !== false)
+      .map((one) => ({ kind, name: text(at(one, attribute)) ?? one.resource.address }));
+  return [...named('policy', 'name'), ...named('schedule', 'scheduled_action_name')];
+}
+
+/** The group as the plan would leave it. */
+export function groupSnapshot(
+  resource: Resource,
+  context: { plan: Plan; links: Links; companions: Companions; file: string },
+): Snapshot {
+  const { plan, links, companions, file } = context;
+  const values = valuesOf(resource);
+  const { address } = resource;
+  const name = text(at(values, 'name')) ?? address;
+  const snapshot = emptySnapshot('plan', { file, address, group: name }, 'terraform');
+  const reading: Reading = { links, snapshot, unresolved: new Set() };
+  const joined: Joined = (kind) => companions.of(resource, kind);
+  const strays = isCreated(resource)
+    ? distinct([companions.strays('attachment')[0], companions.strays('traffic')[0]])
+    : [];
+
+  snapshot.group = known({
+    ...emptyGroup(name),
+    ...groupSettings(reading, values),
+    ...trafficOf(reading, values, joined, strays),
+    ...tagsOf(values, joined),
+  });
+  snapshot.launch = launchOf(reading, values);
+  snapshot.hooks = known(hooksOf(reading, values, joined));
+  snapshot.scalers = known(scalersOf(joined));
+  snapshot.deploy = { ...deployOf(reading, values, plan), unresolved: [...reading.unresolved] };
+  snapshot.notChecked = distinct(snapshot.notChecked);
+  return snapshot;
+}

@@ -1,0 +1,48 @@
+import { emptySnapshot, type Snapshot } from '../../core/model/snapshot.js';
+import { UserError } from '../input/io.js';
+import { dig, itemsOf, member, textOf } from '../json.js';
+import { COMPANION_KINDS, companionsOf, GROUP_TYPE } from './companions.js';
+import { groupSnapshot } from './group.js';
+import { linksOf } from './links.js';
+import { indexPlan } from './plan.js';
+import { refusalOf, terraformKind } from './plan-kind.js';
+import { findShifts } from './shift/find-shifts.js';
+
+/** True for a plan, and for Terraform's other JSON, which `readPlan` refuses with the right command. */
+export function isTerraformJson(value: unknown): boolean {
+  return terraformKind(value) !== undefined;
+}
+
+/** What the plan itself says that it leaves out. */
+function omissionsOf(value: unknown, file: string): string[] {
+  const deferred = itemsOf(member(value, 'deferred_changes')).flatMap(
+    (entry) => textOf(dig(entry, 'resource_change', 'address')) ?? [],
+  );
+  const partial = member(value, 'complete') === false && deferred.length === 0;
+  return [
+    ...deferred.map((address) => `${address} (deferred to a later plan)`),
+    ...(partial ? [`the resources that ${file} leaves out (it is a partial plan, as -target makes)`] : []),
+  ];
+}
+
+/** One snapshot for each group and each shifted list in the output of `terraform show -json`. */
+export function readPlan(value: unknown, file: string): { snapshots: Snapshot[]; notChecked: string[] } {
+  const kind = terraformKind(value) ?? 'other';
+  if (kind !== 'plan') throw new UserError(`${file}: ${refusalOf(kind)}`);
+  const plan = indexPlan(value, file);
+  const links = linksOf(plan);
+  const companions = companionsOf(links);
+  const groups = links.ofType(GROUP_TYPE).filter(({ managed }) => managed);
+  const strays = COMPANION_KINDS.flatMap(companions.strays);
+  const shifts = findShifts(plan).map((shift) => ({
+    ...emptySnapshot('plan', { file, address: shift.address }, 'terraform'),
+    shift,
+  }));
+  return {
+    snapshots: [...shifts, ...groups.map((group) => groupSnapshot(group, { plan, links, companions, file }))],
+    notChecked: [
+      ...omissionsOf(value, file),
+      ...strays.map(({ address }) => `${address} (the plan does not show which group it is for)`),
+    ],
+  };
+}
