@@ -32,7 +32,7 @@ const catalogue: PackedCatalogue = {
   types: rows.map((row) => `${row.sizes} ${traits.indexOf(row.traits)}`).join(';'),
 };
 await writeFile(
-  new URL('../functions/model/instance-catalogue.json', import.meta.url),
+  new URL('../core/model/instance-catalogue.json', import.meta.url),
   `${JSON.stringify(catalogue)}\n`,
 );
 console.log(`${types.length} instance types, dated ${catalogue.date}`);

@@ -33,7 +33,7 @@ const lambdas = (await readdir('functions/handlers')).filter((file) => /^(examin
 const [, ...bundles] = await Promise.all([
   writeDeclarations(),
   buildCli(),
-  build({ ...LIBRARY, entryPoints: { index: 'infra/index.ts', 'cdk-plugin': 'cli/cdk-plugin.ts' } }),
+  build({ ...LIBRARY, entryPoints: { index: 'infra/index.ts', 'cdk-plugin': 'infra/cdk-plugin.ts' } }),
   ...lambdas.map((file) =>
     build({ ...LAMBDA, entryPoints: [`functions/handlers/${file}`], outdir: `dist/lambda/${file.replace('.ts', '')}` }),
   ),

@@ -19,7 +19,7 @@ const OUTLOOKS: Record<Outlook, string> = {
 
 const INTRODUCTION = `# Causes
 
-<!-- Written by \`npm run docs\` from functions/causes. Edit the cause, not this page. -->
+<!-- Written by \`npm run docs\` from core/causes. Edit the cause, not this page. -->
 
 The Lambdas and every command share these causes. A cause's id is stable: it appears in mails, JSON, events and the
 \`asg-guardrail:ignore\` tag. \`asg-guardrail explain CAUSE\` prints an entry.

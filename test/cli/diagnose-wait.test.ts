@@ -7,7 +7,7 @@ import { lookAt } from '../support/cause-suite.js';
 import { cli } from '../support/cli.js';
 
 const live = vi.hoisted(() => ({ answers: {} }));
-vi.mock('../../functions/aws/live-account.js', () => ({ liveAccount: () => embeddedAccount(() => live.answers) }));
+vi.mock('../../account/live-account.js', () => ({ liveAccount: () => embeddedAccount(() => live.answers) }));
 
 const FULL = { AutoScalingGroups: [group({ Instances: instances(2) })] };
 const SHORTAGE = { Activities: [failed('Insufficient capacity. Launching EC2 instance failed.')] };

@@ -4,8 +4,8 @@ import { answers, failed, hook, launched, refresh } from '../support/account.js'
 import { cli } from '../support/cli.js';
 
 const live = vi.hoisted(() => ({ answers: {}, writes: [] }));
-vi.mock('../../functions/aws/live-account.js', () => ({ liveAccount: () => embeddedAccount(() => live.answers) }));
-vi.mock('../../functions/aws/live/tuner.js', () => ({
+vi.mock('../../account/live-account.js', () => ({ liveAccount: () => embeddedAccount(() => live.answers) }));
+vi.mock('../../account/live/tuner.js', () => ({
   waitWrites: () => ({ setHeartbeat: async (...args) => live.writes.push(args) }),
 }));
 

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { histogram } from '../../cli/tune/histogram.js';
 import { answers, group, hook, instances } from '../support/account.js';
 import { cli, cliJson, folderWith } from '../support/cli.js';
-import { history, spread } from '../waits/fixtures.js';
+import { history, spread } from '../core/timing/fixtures.js';
 
 const slow = (keys = {}) =>
   folderWith({

@@ -6,7 +6,7 @@ import { QUICK_COMMANDS } from '../../cli/quick-bundles.js';
 import { PLACEMENT } from '../support/stack.js';
 import { runProgram } from './support/tools.js';
 
-const TEMPLATE = 'test/check/fixtures/render-farm.yaml';
+const TEMPLATE = 'test/fixtures/render-farm.yaml';
 
 /** A copy of the built CLI that has never run. */
 async function freshCli() {
