@@ -1,8 +1,3 @@
-import type { Account } from './account.js';
-import { readSettings } from './gather/launch.js';
-import { gatherNeeds } from './gather/needs.js';
-import { createReader, type Reader } from './gather/reader.js';
-import { readReferences } from './gather/references.js';
 import { needsOf } from '../core/diagnosis/findings.js';
 import type { Deploy } from '../core/model/deploy.js';
 import { type FactsById, factOf, ifKnown, known, mapFact } from '../core/model/fact.js';
@@ -12,6 +7,11 @@ import { zonesOf } from '../core/model/launch-facts.js';
 import { distinctBy } from '../core/model/lists.js';
 import { groupOf, type Snapshot } from '../core/model/snapshot.js';
 import type { Instant } from '../core/model/time.js';
+import type { Account } from './account.js';
+import { readSettings } from './gather/launch.js';
+import { gatherNeeds } from './gather/needs.js';
+import { createReader, type Reader } from './gather/reader.js';
+import { readReferences } from './gather/references.js';
 
 /** The kinds of resource that a plan or a template can create for itself. The account has yet to hear of those. */
 const CREATED = [

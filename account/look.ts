@@ -1,13 +1,13 @@
-import type { Account } from './account.js';
-import { askingOnce } from './account-limits.js';
-import { type GatherRequest, gather } from './gather/gather.js';
-import { gatherNeeds } from './gather/needs.js';
 import { type Diagnosis, diagnose } from '../core/diagnosis/diagnose.js';
 import { needsOf, needsOfMessages } from '../core/diagnosis/findings.js';
 import { observe } from '../core/diagnosis/observe.js';
 import { nothingObserved, type Observed } from '../core/model/observed.js';
 import { groupOf, type Need, type Snapshot } from '../core/model/snapshot.js';
 import { TAGS, tagValue } from '../core/model/tags.js';
+import type { Account } from './account.js';
+import { askingOnce } from './account-limits.js';
+import { type GatherRequest, gather } from './gather/gather.js';
+import { gatherNeeds } from './gather/needs.js';
 
 export interface LookRequest extends GatherRequest {
   /** What events and earlier looks have told. Pass the last look's `snapshot.observed`. */

@@ -1,12 +1,13 @@
+import type { Group } from '../core/model/group.js';
+import { isActive } from '../core/model/refresh.js';
+import type { Raise } from '../core/model/tuning.js';
 import type { Account } from './account.js';
 import { toGroup, toHook } from './gather/group.js';
 import { toRefreshes } from './gather/refresh.js';
 import { reasonOf } from './read-failure.js';
 import type { Tuner } from './tuner.js';
-import type { Group } from '../core/model/group.js';
-import { isActive } from '../core/model/refresh.js';
-import type { Raise } from '../core/model/tuning.js';
-import type { RaiseReads } from '../functions/workflows/services.js';
+
+export type RaiseReads = 'AutoScalingGroups' | 'InstanceRefreshes' | 'LifecycleHooks';
 
 export interface RaiseOrder {
   group: string;

@@ -1,6 +1,6 @@
+import type { ReadKey } from '../core/model/reads.js';
 import { type Account, accountOf, type Item, type Query } from './account.js';
 import { ReadFailure } from './read-failure.js';
-import type { ReadKey } from '../core/model/reads.js';
 
 /** Saved answers, by the key that the AWS CLI prints them under. A missing key cannot be read. */
 export type Answers = { [K in ReadKey]?: Item<K>[] };

@@ -6,17 +6,7 @@ import { type Note, type Report, SEVERITY_RANK, type Severity } from '../core/mo
 import type { Snapshot } from '../core/model/snapshot.js';
 import type { Instant } from '../core/model/time.js';
 import { quoted } from '../core/text/words.js';
-
-/** What a reader made of one plan or template. */
-export interface Checkable {
-  snapshots: Snapshot[];
-  notChecked: string[];
-  parameterNames?: string[];
-  /** Where a template is deployed, as far as that is known. */
-  stack?: { name?: string; region?: string };
-  /** Adds what only the reader knows: the line at fault, and what it assumed. */
-  place?(note: Note, now: Instant): Note;
-}
+import type { Checkable } from '../readers/checkable.js';
 
 /** The launch templates and configurations that the code names but does not hold, unless the account gave them. */
 function unreadSources({ subject, launch }: Snapshot): string[] {

@@ -2,7 +2,8 @@ import type { Connection } from '../account/client-config.js';
 import { autoScalingClient } from '../account/live/auto-scaling.js';
 import { profileRegion } from '../account/profile-region.js';
 import { quoted } from '../core/text/words.js';
-import { type Io, UserError } from '../readers/input/io.js';
+import { UserError } from '../readers/input/user-error.js';
+import type { Io } from './io.js';
 
 export interface Connected {
   region: string;

@@ -1,4 +1,4 @@
-import type { Io } from '../readers/input/io.js';
+import type { Io } from './io.js';
 import { run } from './program.js';
 
 // The SDK is bundled at a fixed version, so its notice about future releases is not the user's concern.

@@ -6,7 +6,8 @@ import type { Subject } from '../core/model/note.js';
 import type { Instant } from '../core/model/time.js';
 import { shellWord } from '../core/text/quote.js';
 import { counted, listed, quoted } from '../core/text/words.js';
-import { type Io, UserError } from '../readers/input/io.js';
+import { UserError } from '../readers/input/user-error.js';
+import type { Io } from './io.js';
 import { nearestNames } from './nearest.js';
 
 export interface AccountOptions {

@@ -1,7 +1,7 @@
 import type { Note, Report, Severity, Subject } from '../core/model/note.js';
 import { noteParagraphs, OUTLOOK_WORDS, type Styles, section } from '../core/text/note-text.js';
 import { printable } from '../core/text/quote.js';
-import type { Io } from '../readers/input/io.js';
+import type { Io } from './io.js';
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 const SEVERITY_COLOURS = { error: 'red', warning: 'yellow', info: 'cyan' } as const;

@@ -1,14 +1,15 @@
 import { Command, CommanderError } from 'commander';
 import { printable } from '../core/text/quote.js';
 import manifest from '../package.json' with { type: 'json' };
+import { UserError } from '../readers/input/user-error.js';
 import { checkCommand } from './check/command.js';
 import { diagnoseCommand } from './diagnose/command.js';
 import { doctorCommand } from './doctor/command.js';
 import { explainCommand } from './explain/command.js';
+import type { Io } from './io.js';
+import { examples } from './options.js';
 import { replayCommand } from './replay/command.js';
 import { tuneCommand } from './tune/command.js';
-import { type Io, UserError } from '../readers/input/io.js';
-import { examples } from './options.js';
 
 // Each file in commands/ only declares its command, and imports the work when it runs. That keeps start-up short.
 const COMMANDS = [explainCommand, diagnoseCommand, checkCommand, tuneCommand, replayCommand, doctorCommand];

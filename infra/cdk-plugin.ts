@@ -4,6 +4,7 @@ import type {
   PolicyValidationPluginReport,
   PolicyViolation,
 } from 'aws-cdk-lib';
+import { fails, judge } from '../api/check.js';
 import { CAUSE_IDS, type CauseId, isCauseId } from '../core/model/cause-ids.js';
 import type { Note } from '../core/model/note.js';
 import { noteParagraphs } from '../core/text/note-text.js';
@@ -11,8 +12,7 @@ import { printable } from '../core/text/quote.js';
 import { quoted } from '../core/text/words.js';
 import manifest from '../package.json' with { type: 'json' };
 import { readStack } from '../readers/cloudformation/assembly.js';
-import { fails, judge } from '../api/check.js';
-import { UserError } from '../readers/input/io.js';
+import { UserError } from '../readers/input/user-error.js';
 
 export interface AsgGuardrailChecksProps {
   /** The mildest severity that fails the synth. Default: error. */

@@ -1,5 +1,5 @@
-import type { MailTimings } from '../core/stack/config.js';
 import type { Dialect } from '../core/model/dialect.js';
+import type { MailTimings } from '../core/stack/config.js';
 
 /** Each of these is also a CDK context key. An ARN may be a token, such as `topic.topicArn`. */
 export interface AsgGuardrailProps extends Partial<MailTimings> {

@@ -4,8 +4,8 @@ import { LambdaFunction, SqsQueue } from 'aws-cdk-lib/aws-events-targets';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { SWEEP_SECONDS } from '../core/stack/config.js';
 import { RULE_PATTERNS } from '../core/model/events.js';
+import { SWEEP_SECONDS } from '../core/stack/config.js';
 
 export function createEventRules(scope: Construct, queue: IQueue, deadLetterQueue: IQueue): Rule[] {
   return Object.entries(RULE_PATTERNS).map(([id, { 'detail-type': detailType, ...rest }]) => {

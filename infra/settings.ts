@@ -1,8 +1,8 @@
 import { Token } from 'aws-cdk-lib';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import * as z from 'zod';
-import { DEFAULT_OPTIONS, FALLBACK_AUDIENCE, type Options } from '../core/stack/config.js';
 import { DIALECTS } from '../core/model/dialect.js';
+import { DEFAULT_OPTIONS, FALLBACK_AUDIENCE, type Options } from '../core/stack/config.js';
 import type { AsgGuardrailProps } from './props.js';
 
 /** A wrong option. Its message is one line: the option, its value and what it must be. */

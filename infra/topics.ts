@@ -3,8 +3,8 @@ import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import { type ITopic, Subscription, SubscriptionFilter, SubscriptionProtocol, Topic } from 'aws-cdk-lib/aws-sns';
 import type { Construct } from 'constructs';
-import { FALLBACK_AUDIENCE } from '../core/stack/config.js';
 import { distinct } from '../core/model/lists.js';
+import { FALLBACK_AUDIENCE } from '../core/stack/config.js';
 import type { Settings } from './settings.js';
 
 export interface Topics {

@@ -1,14 +1,14 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellWord } from '../core/text/quote.js';
-import { type Input, readText } from './input/read-text.js';
-import { type Io, UserError } from './input/io.js';
+import type { Checkable } from './checkable.js';
 import { isAssembly, readAssembly, withPositions } from './cloudformation/assembly.js';
-import { member } from './json.js';
-import type { Checkable } from '../api/check.js';
-import { MAKE_PLAN, refusalOf } from './terraform-plan/plan-kind.js';
 import { parseTemplate } from './cloudformation/parse.js';
 import { isTemplate, readTemplate, type TemplateOptions } from './cloudformation/read-template.js';
+import { type Input, readText, type Streams } from './input/read-text.js';
+import { UserError } from './input/user-error.js';
+import { member } from './json.js';
+import { MAKE_PLAN, refusalOf } from './terraform-plan/plan-kind.js';
 
 const HCL_SOURCE = refusalOf('source');
 const WHAT_FITS = 'Give a CloudFormation template, a cdk.out folder, or the output of "terraform show -json tfplan".';
@@ -100,7 +100,7 @@ async function readFile(input: Input, path: string, options: TemplateOptions): P
 }
 
 /** What one argument of `check` holds. A file is known by its content. */
-export async function readInput(path: string, options: TemplateOptions, io: Io): Promise<Checkable[]> {
+export async function readInput(path: string, options: TemplateOptions, io: Streams): Promise<Checkable[]> {
   if (!isFolder(path)) return [await readFile(await readText(path, io), path, options)];
   if (!isAssembly(path)) throw new UserError(`${path}: ${folderProblem(path)}`);
   const stacks = readAssembly(path, options);

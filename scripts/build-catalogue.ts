@@ -31,8 +31,5 @@ const catalogue: PackedCatalogue = {
   traits: traits.map((text) => JSON.parse(text) as Traits),
   types: rows.map((row) => `${row.sizes} ${traits.indexOf(row.traits)}`).join(';'),
 };
-await writeFile(
-  new URL('../core/model/instance-catalogue.json', import.meta.url),
-  `${JSON.stringify(catalogue)}\n`,
-);
+await writeFile(new URL('../core/model/instance-catalogue.json', import.meta.url), `${JSON.stringify(catalogue)}\n`);
 console.log(`${types.length} instance types, dated ${catalogue.date}`);

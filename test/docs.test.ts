@@ -31,7 +31,9 @@ describe('the catalogue', () => {
 
   // causeSuite itself fails without a case to find and a near miss that stays silent.
   it.each(ids)('has a suite for %s', (id) => {
-    const file = readdirSync('test/core/causes', { recursive: true }).find((name) => `/${name}`.endsWith(`/${id}.test.ts`));
+    const file = readdirSync('test/core/causes', { recursive: true }).find((name) =>
+      `/${name}`.endsWith(`/${id}.test.ts`),
+    );
     expect(readFileSync(join('test/core/causes', file ?? `${id}.test.ts`), 'utf8')).toContain(`causeSuite('${id}'`);
   });
 });

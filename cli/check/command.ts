@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
-import type { CheckOptions } from './run.js';
-import type { Io } from '../../readers/input/io.js';
+import type { Io } from '../io.js';
 import { examples, formatOption, profileOption, regionOption } from '../options.js';
+import type { CheckOptions } from './run.js';
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];

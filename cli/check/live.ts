@@ -1,15 +1,15 @@
 import pMap from 'p-map';
 import type { Item } from '../../account/account.js';
+import { addLiveFacts } from '../../account/add-live-facts.js';
 import { toGroup } from '../../account/gather/group.js';
 import type { Group } from '../../core/model/group.js';
 import { groupBy } from '../../core/model/lists.js';
 import type { Snapshot } from '../../core/model/snapshot.js';
 import { TAGS, tagValue } from '../../core/model/tags.js';
 import type { Instant } from '../../core/model/time.js';
-import { addLiveFacts } from '../../account/add-live-facts.js';
-import type { Io } from '../../readers/input/io.js';
+import type { Checkable } from '../../readers/checkable.js';
+import type { Io } from '../io.js';
 import { type AccountOptions, openAccount, readGroups } from '../open-account.js';
-import type { Checkable } from '../../api/check.js';
 
 const GROUPS_AT_ONCE = 4;
 const LOGICAL_ID_TAG = 'aws:cloudformation:logical-id';

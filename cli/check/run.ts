@@ -1,11 +1,13 @@
+import { fails, judge } from '../../api/check.js';
 import { CAUSE_IDS, isCauseId } from '../../core/model/cause-ids.js';
 import { distinct } from '../../core/model/lists.js';
 import type { Report, Severity } from '../../core/model/note.js';
 import { counted, listed, quoted } from '../../core/text/words.js';
-import { type Io, UserError } from '../../readers/input/io.js';
-import { painter, printJson, printParagraphs, reportParagraphs } from '../print.js';
-import { type Checkable, fails, judge } from '../../api/check.js';
+import type { Checkable } from '../../readers/checkable.js';
+import { UserError } from '../../readers/input/user-error.js';
 import { readInput } from '../../readers/read-input.js';
+import type { Io } from '../io.js';
+import { painter, printJson, printParagraphs, reportParagraphs } from '../print.js';
 
 export interface CheckOptions {
   format: 'text' | 'json' | 'sarif';

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
-import type { DiagnoseFlags } from './run.js';
-import type { Io } from '../../readers/input/io.js';
+import type { Io } from '../io.js';
 import { dialectOption, examples, formatOption, profileOption, regionOption } from '../options.js';
+import type { DiagnoseFlags } from './run.js';
 
 function toSeconds(text: string): number {
   const match = /^(?:(\d{1,4})h)?(?:(\d{1,6})m)?(?:(\d{1,8})s?)?$/.exec(text);

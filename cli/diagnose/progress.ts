@@ -1,6 +1,6 @@
 import { printable } from '../../core/text/quote.js';
 import { clipped } from '../../core/text/words.js';
-import type { Io } from '../../readers/input/io.js';
+import type { Io } from '../io.js';
 
 export interface Progress {
   /** A terminal shows every line in one place. A log gets a line only when `news` differs from the last. */

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type Look, look } from '../../account/look.js';
 import type { Dialect } from '../../core/model/dialect.js';
 import type { Note, Report } from '../../core/model/note.js';
 import type { Observed } from '../../core/model/observed.js';
 import type { Instant } from '../../core/model/time.js';
 import { guardrailCommand, printable } from '../../core/text/quote.js';
 import { counted, duration } from '../../core/text/words.js';
-import { type Look, look } from '../../account/look.js';
-import { type Io, UserError } from '../../readers/input/io.js';
+import { UserError } from '../../readers/input/user-error.js';
+import type { Io } from '../io.js';
 import {
   type AccountOptions,
   findGroup,

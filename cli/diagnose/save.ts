@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Account, accountOf, READ_KEYS } from '../../account/account.js';
 import type { ReadKey } from '../../core/model/reads.js';
 import type { Instant } from '../../core/model/time.js';
-import { UserError } from '../../readers/input/io.js';
+import { UserError } from '../../readers/input/user-error.js';
 import { SCENARIO_FORMAT } from '../../readers/scenario/contents.js';
 import { redactedJson } from './redact.js';
 

@@ -1,3 +1,4 @@
+import type { Look } from '../../account/look.js';
 import { ifKnown } from '../../core/model/fact.js';
 import { capacityOf, isShort } from '../../core/model/group.js';
 import { isActive, type Refresh } from '../../core/model/refresh.js';
@@ -6,7 +7,6 @@ import { isIgnored, TAGS } from '../../core/model/tags.js';
 import type { Instant } from '../../core/model/time.js';
 import { printable } from '../../core/text/quote.js';
 import { clockTime, counted } from '../../core/text/words.js';
-import type { Look } from '../../account/look.js';
 import { placeOf } from '../print.js';
 
 export function runningRefresh({ refreshes }: Snapshot): Refresh | undefined {

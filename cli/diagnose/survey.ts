@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import type { Account } from '../../account/account.js';
+import { type Look, look } from '../../account/look.js';
 import type { Dialect } from '../../core/model/dialect.js';
 import { type Capacity, capacityOf } from '../../core/model/group.js';
 import { distinct, groupBy } from '../../core/model/lists.js';
@@ -8,7 +9,6 @@ import { groupOf } from '../../core/model/snapshot.js';
 import { isIgnored } from '../../core/model/tags.js';
 import { printable } from '../../core/text/quote.js';
 import { counted, listed } from '../../core/text/words.js';
-import { type Look, look } from '../../account/look.js';
 import { type OpenedAccount, readGroups, subjectOf } from '../open-account.js';
 import { type Paint, paintSeverity } from '../print.js';
 import type { Progress } from './progress.js';

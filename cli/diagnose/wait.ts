@@ -1,3 +1,4 @@
+import type { Look } from '../../account/look.js';
 import { isFault } from '../../core/diagnosis/diagnose.js';
 import { ifKnown, isPassing } from '../../core/model/fact.js';
 import { isShort } from '../../core/model/group.js';
@@ -5,7 +6,6 @@ import type { Observed } from '../../core/model/observed.js';
 import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import { type Instant, MINUTE, SECOND, secondsBetween } from '../../core/model/time.js';
 import { duration } from '../../core/text/words.js';
-import type { Look } from '../../account/look.js';
 import type { Progress } from './progress.js';
 import { runningRefresh, statusOf } from './status.js';
 

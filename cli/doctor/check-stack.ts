@@ -1,7 +1,7 @@
-import type { DeployedStack, StackSummary } from './deployed-stack.js';
 import type { Subject } from '../../core/model/note.js';
-import { OUTPUT_SEPARATOR } from '../../core/stack/stack-outputs.js';
 import type { Instant } from '../../core/model/time.js';
+import { OUTPUT_SEPARATOR } from '../../core/stack/stack-outputs.js';
+import type { DeployedStack, StackSummary } from './deployed-stack.js';
 import {
   type Audience,
   alarmsVerdict,

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import { DEFAULT_STACK_NAME } from '../../core/stack/stack-outputs.js';
-import type { DoctorOptions } from './run.js';
-import type { Io } from '../../readers/input/io.js';
+import type { Io } from '../io.js';
 import { examples, formatOption, profileOption, regionOption } from '../options.js';
+import type { DoctorOptions } from './run.js';
 
 export function doctorCommand(io: Io): Command {
   return new Command('doctor')

@@ -4,14 +4,14 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { DescribeRuleCommand, EventBridgeClient } from '@aws-sdk/client-eventbridge';
 import { paginateListSubscriptionsByTopic, SNSClient } from '@aws-sdk/client-sns';
 import { GetQueueAttributesCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { GUARDRAIL_SOURCE, SAMPLE_REQUEST } from '../../core/model/events.js';
-import { absent, type Fact, known, unreadable } from '../../core/model/fact.js';
-import { OUTPUTS, type OutputName } from '../../core/stack/stack-outputs.js';
-import { type Instant, toInstant } from '../../core/model/time.js';
 import { type Connection, RETRIES } from '../../account/client-config.js';
-import { dynamoTable } from '../../functions/aws/dynamo-table.js';
 import { collect, orNone } from '../../account/live/paging.js';
 import { reasonOf } from '../../account/read-failure.js';
+import { GUARDRAIL_SOURCE, SAMPLE_REQUEST } from '../../core/model/events.js';
+import { absent, type Fact, known, unreadable } from '../../core/model/fact.js';
+import { type Instant, toInstant } from '../../core/model/time.js';
+import { OUTPUTS, type OutputName } from '../../core/stack/stack-outputs.js';
+import { dynamoTable } from '../../functions/aws/dynamo-table.js';
 import { read, SWEEP_SLOT } from '../../functions/aws/store.js';
 
 export interface StackSummary {

@@ -1,13 +1,14 @@
-import { deployedStack } from './deployed-stack.js';
 import { reasonOf } from '../../account/read-failure.js';
 import type { Report } from '../../core/model/note.js';
 import { printable } from '../../core/text/quote.js';
 import { counted, quoted } from '../../core/text/words.js';
+import { UserError } from '../../readers/input/user-error.js';
 import { connect } from '../connect.js';
-import { type Io, UserError } from '../../readers/input/io.js';
+import type { Io } from '../io.js';
 import { problemOf } from '../open-account.js';
 import { type Paint, painter, printJson, printParagraphs } from '../print.js';
 import { type Check, checkStack, type Patient } from './check-stack.js';
+import { deployedStack } from './deployed-stack.js';
 
 export interface DoctorOptions {
   sendSample?: boolean;

@@ -1,10 +1,10 @@
-import type { AlarmState, StackSummary, Subscriber } from './deployed-stack.js';
-import { SWEEP_SECONDS } from '../../core/stack/config.js';
 import type { Fact } from '../../core/model/fact.js';
 import type { Subject } from '../../core/model/note.js';
 import { type Instant, secondsBetween } from '../../core/model/time.js';
+import { SWEEP_SECONDS } from '../../core/stack/config.js';
 import { awsCommand } from '../../core/text/quote.js';
 import { counted, duration, listed } from '../../core/text/words.js';
+import type { AlarmState, StackSummary, Subscriber } from './deployed-stack.js';
 
 /** What one check found. `unchecked` is for a read that failed, which shows nothing about the stack. */
 export interface Verdict {

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import type { ExplainFlags } from './run.js';
-import type { Io } from '../../readers/input/io.js';
+import type { Io } from '../io.js';
 import { dialectOption, examples, formatOption } from '../options.js';
+import type { ExplainFlags } from './run.js';
 
 export function explainCommand(io: Io): Command {
   return new Command('explain')

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { explainText } from '../../api/explain.js';
 import { CATALOGUE, findCause } from '../../core/causes/catalogue.js';
 import type { Cause } from '../../core/causes/cause.js';
 import type { Dialect } from '../../core/model/dialect.js';
@@ -7,9 +8,9 @@ import { OUTLOOK_WORDS, section } from '../../core/text/note-text.js';
 import { guardrailCommand, printable } from '../../core/text/quote.js';
 import { listed } from '../../core/text/words.js';
 import { notText, readText } from '../../readers/input/read-text.js';
-import { type Io, UserError } from '../../readers/input/io.js';
+import { UserError } from '../../readers/input/user-error.js';
+import type { Io } from '../io.js';
 import { painter, printJson, printParagraphs, reportParagraphs, stylesOf } from '../print.js';
-import { explainText } from '../../api/explain.js';
 
 export interface ExplainFlags {
   format: 'text' | 'json';

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { Io } from '../../readers/input/io.js';
+import type { Io } from '../io.js';
 import { dialectOption, examples, formatOption } from '../options.js';
 
 export function replayCommand(io: Io): Command {

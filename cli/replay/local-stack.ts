@@ -1,12 +1,12 @@
 import type { Context, SQSRecord } from 'aws-lambda';
 import type { Account } from '../../account/account.js';
-import type { MailAttributes } from '../../functions/aws/outlets.js';
-import { queueHandler, scheduleHandler } from '../../functions/handlers/create-handlers.js';
-import { type Config, DEFAULT_OPTIONS, TIMEOUT_SECONDS } from '../../core/stack/config.js';
+import type { Look } from '../../account/look.js';
 import type { Email } from '../../core/model/note.js';
 import { type Instant, SECOND } from '../../core/model/time.js';
+import { type Config, DEFAULT_OPTIONS, TIMEOUT_SECONDS } from '../../core/stack/config.js';
+import type { MailAttributes } from '../../functions/aws/outlets.js';
+import { queueHandler, scheduleHandler } from '../../functions/handlers/create-handlers.js';
 import { examineBatch } from '../../functions/workflows/examine-batch.js';
-import type { Look } from '../../account/look.js';
 import type { Services } from '../../functions/workflows/services.js';
 import { sweep } from '../../functions/workflows/sweep.js';
 import { memoryTable } from './memory-table.js';

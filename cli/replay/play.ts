@@ -1,13 +1,13 @@
 import { ReadFailure } from '../../account/read-failure.js';
-import { readGroups } from '../../functions/aws/store.js';
-import type { Options } from '../../core/stack/config.js';
+import { type Answers, embeddedAccount } from '../../account/saved.js';
 import { AUTO_SCALING_SOURCE, NOTE_EVENT, SCHEDULED } from '../../core/model/events.js';
 import { distinct, distinctBy } from '../../core/model/lists.js';
 import type { Note } from '../../core/model/note.js';
 import { type Instant, toInstant } from '../../core/model/time.js';
+import type { Options } from '../../core/stack/config.js';
 import { counted } from '../../core/text/words.js';
-import { UserError } from '../../readers/input/io.js';
-import { type Answers, embeddedAccount } from '../../account/saved.js';
+import { readGroups } from '../../functions/aws/store.js';
+import { UserError } from '../../readers/input/user-error.js';
 import type { Scenario, ScenarioEvent } from '../../readers/scenario/load.js';
 import { type LocalStack, localStack, type Traffic } from './local-stack.js';
 import { passesRules } from './rules.js';

@@ -6,9 +6,9 @@ import type { Report } from '../../core/model/note.js';
 import { section } from '../../core/text/note-text.js';
 import { printable } from '../../core/text/quote.js';
 import { clockTime, counted } from '../../core/text/words.js';
-import type { Io } from '../../readers/input/io.js';
-import { type Paint, painter, printJson, printParagraphs, stylesOf } from '../print.js';
 import { joinAnswers, loadScenario, type Scenario, scenariosAt } from '../../readers/scenario/load.js';
+import type { Io } from '../io.js';
+import { type Paint, painter, printJson, printParagraphs, stylesOf } from '../print.js';
 import { type Played, play } from './play.js';
 
 export interface ReplayOptions {

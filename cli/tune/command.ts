@@ -1,7 +1,8 @@
 import { Command, Option } from 'commander';
-import { DEFAULT_OPTIONS } from '../../core/stack/config.js';
 import type { Dialect } from '../../core/model/dialect.js';
-import { type Io, UserError } from '../../readers/input/io.js';
+import { DEFAULT_OPTIONS } from '../../core/stack/config.js';
+import { UserError } from '../../readers/input/user-error.js';
+import type { Io } from '../io.js';
 import { type AccountOptions, openAccount } from '../open-account.js';
 import { dialectOption, examples, formatOption, profileOption, regionOption } from '../options.js';
 import { painter, printJson, printParagraphs } from '../print.js';

@@ -1,7 +1,7 @@
-import type { Dialect } from '../../core/model/dialect.js';
-import { stateWords } from '../../functions/mail/mail-parts.js';
-import { printable } from '../../core/text/quote.js';
 import { spell } from '../../core/dialects/snippet.js';
+import type { Dialect } from '../../core/model/dialect.js';
+import { stateWords } from '../../core/text/group-state.js';
+import { printable } from '../../core/text/quote.js';
 import { counted, duration } from '../../core/text/words.js';
 import { TERRAFORM_DEFAULT_WAIT } from '../../core/timing/deploy-waits.js';
 import { launchHistory } from '../../core/timing/launch-history.js';

@@ -1,9 +1,9 @@
 import type { FixDraft } from '../causes/cause.js';
+import { spell } from '../dialects/snippet.js';
 import { familyOf } from '../model/cause-ids.js';
 import type { Fix } from '../model/note.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { Instant } from '../model/time.js';
-import { spell } from '../dialects/snippet.js';
 import { applyChanges } from './apply-changes.js';
 import { type Found, inspectAll } from './findings.js';
 

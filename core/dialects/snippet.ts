@@ -2,12 +2,12 @@ import type { Change } from '../model/change.js';
 import type { Dialect } from '../model/dialect.js';
 import { groupBy } from '../model/lists.js';
 import type { Snapshot } from '../model/snapshot.js';
+import { printable } from '../text/quote.js';
 import { awsCli } from './aws-cli.js';
 import { cdk } from './cdk.js';
 import { cloudformation } from './cloudformation.js';
 import { type Edit, ownerOf } from './edit.js';
 import { terraform } from './terraform.js';
-import { printable } from '../text/quote.js';
 
 const SPELLERS: Record<Dialect, (edit: Edit) => string[]> = { terraform, cloudformation, cdk, cli: awsCli };
 

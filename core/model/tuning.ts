@@ -1,7 +1,8 @@
-import type { Options } from '../stack/config.js';
 import { TAGS, type Tags, tagValue } from './tags.js';
 
 export const PARAMETER_ROOT = '/asg-guardrail';
+
+export type Tuning = 'off' | 'publish' | 'apply';
 
 /** The two waits that the guardrail may raise. */
 export interface Raise {
@@ -14,7 +15,7 @@ export interface Raise {
 }
 
 /** What both the stack and the group's tag allow: the lesser of the two. */
-export function tuningOf(tags: Tags | undefined, allowed: Options['tuning']): Options['tuning'] {
+export function tuningOf(tags: Tags | undefined, allowed: Tuning): Tuning {
   // The role's condition compares the tag exactly, so this does too.
   const asked = tagValue(tags, TAGS.tune);
   if (allowed === 'off' || (asked !== 'publish' && asked !== 'apply')) return 'off';

@@ -1,4 +1,5 @@
 import type { Dialect } from '../model/dialect.js';
+import type { Tuning } from '../model/tuning.js';
 
 export const CONFIG_VARIABLE = 'GUARDRAIL_CONFIG';
 export const METRIC_NAMESPACE = 'AsgGuardrail';
@@ -36,7 +37,7 @@ export interface Options {
   /** The tag that names a group's owner, and the owners that have subscriptions of their own. */
   ownerTag?: string;
   owners: string[];
-  tuning: 'off' | 'publish' | 'apply';
+  tuning: Tuning;
   /** The longest that `apply` may make a grace period or a heartbeat. */
   tuningCapSeconds: number;
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { PARAMETER_ROOT } from '../model/tuning.js';
 import { isoDuration } from '../dialects/aws-names.js';
 import { goDuration } from '../dialects/terraform.js';
+import { PARAMETER_ROOT } from '../model/tuning.js';
 import type { Recommendation, WaitSetting } from './recommendation.js';
 
 /** Each wait's parameter, in the unit that its tool takes. These names are stored in accounts: never change one. */

@@ -5,10 +5,10 @@ import {
   PutItemCommand,
   paginateScan,
 } from '@aws-sdk/client-dynamodb';
-import { TABLE_KEY, TABLE_TTL } from '../../core/stack/config.js';
-import { SECOND } from '../../core/model/time.js';
 import { OWN_RETRIES } from '../../account/client-config.js';
 import { collect } from '../../account/live/paging.js';
+import { SECOND } from '../../core/model/time.js';
+import { TABLE_KEY, TABLE_TTL } from '../../core/stack/config.js';
 import type { Row, Table } from './table.js';
 
 function toRow(item: Record<string, AttributeValue>): Row {

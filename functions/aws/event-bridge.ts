@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EventBridgeClient, PutEventsCommand, type PutEventsRequestEntry } from '@aws-sdk/client-eventbridge';
-import type { Config } from '../../core/stack/config.js';
+import { lazily, OWN_RETRIES } from '../../account/client-config.js';
 import { GUARDRAIL_SOURCE } from '../../core/model/events.js';
 import { chunks, distinct } from '../../core/model/lists.js';
-import { lazily, OWN_RETRIES } from '../../account/client-config.js';
+import type { Config } from '../../core/stack/config.js';
 import type { Outlets } from './outlets.js';
 
 const WORTH_A_RETRY = ['InternalFailure', 'InternalException', 'ThrottlingException'];

@@ -1,7 +1,7 @@
 import { type MessageAttributeValue, PublishCommand, SNSClient } from '@aws-sdk/client-sns';
+import { lazily, OWN_RETRIES } from '../../account/client-config.js';
 import type { Config } from '../../core/stack/config.js';
 import { printable } from '../../core/text/quote.js';
-import { lazily, OWN_RETRIES } from '../../account/client-config.js';
 import type { MailAttributes, Outlets } from './outlets.js';
 
 /** SNS refuses an empty value, and control characters. */

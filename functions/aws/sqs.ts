@@ -1,8 +1,8 @@
 import { SendMessageBatchCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import pMap from 'p-map';
-import type { Config } from '../../core/stack/config.js';
-import { chunks } from '../../core/model/lists.js';
 import { lazily, OWN_RETRIES } from '../../account/client-config.js';
+import { chunks } from '../../core/model/lists.js';
+import type { Config } from '../../core/stack/config.js';
 import type { Outlets } from './outlets.js';
 
 const client = lazily(() => new SQSClient(OWN_RETRIES));

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod/mini';
+import { DAY, type Instant } from '../../core/model/time.js';
 import {
   FORMAT,
   type GroupRecord,
@@ -8,7 +9,6 @@ import {
   type MailBudget,
   mailBudget,
 } from '../incidents/record.js';
-import { DAY, type Instant } from '../../core/model/time.js';
 import type { Row, Table } from './table.js';
 
 /** One kind of stored item. */

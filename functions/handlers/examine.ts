@@ -1,10 +1,10 @@
 import { withCache, withDeadline } from '../../account/account-limits.js';
 import { lazily } from '../../account/client-config.js';
+import { liveAccount } from '../../account/live-account.js';
+import { SECOND } from '../../core/model/time.js';
 import { eventOutlet } from '../aws/event-bridge.js';
 import { snsOutlets } from '../aws/sns.js';
 import { deadLetterOutlet, tuneOutlet } from '../aws/sqs.js';
-import { liveAccount } from '../../account/live-account.js';
-import { SECOND } from '../../core/model/time.js';
 import { examineBatch } from '../workflows/examine-batch.js';
 import type { ExamineServices } from '../workflows/services.js';
 import { type QueueHandler, queueHandler } from './create-handlers.js';

@@ -1,6 +1,5 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
-import { dynamoTable } from '../aws/dynamo-table.js';
 import {
   CONFIG_VARIABLE,
   type Config,
@@ -9,6 +8,7 @@ import {
   METRIC_SERVICE,
   METRICS,
 } from '../../core/stack/config.js';
+import { dynamoTable } from '../aws/dynamo-table.js';
 import type { Monitor, Services } from '../workflows/services.js';
 
 /** The construct validates the options and writes this variable, so it is only checked for being there. */

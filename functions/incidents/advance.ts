@@ -1,6 +1,6 @@
 import type { Diagnosed } from '../../core/diagnosis/diagnose.js';
-import type { MailTimings, Options } from '../../core/stack/config.js';
 import { DAY, HOUR, type Instant, SECOND } from '../../core/model/time.js';
+import type { MailTimings, Options } from '../../core/stack/config.js';
 import { advanceIncident, type IncidentStep, isOngoing } from './incident.js';
 import type { GroupRecord } from './record.js';
 import type { Sighting } from './sighting.js';

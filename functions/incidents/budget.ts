@@ -1,5 +1,5 @@
-import { SWEEP_SECONDS } from '../../core/stack/config.js';
 import { type Instant, MINUTE, SECOND } from '../../core/model/time.js';
+import { SWEEP_SECONDS } from '../../core/stack/config.js';
 import type { MailBudget } from './record.js';
 
 const WINDOW = 10 * MINUTE;

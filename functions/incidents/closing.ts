@@ -1,6 +1,6 @@
 import { type CauseId, familyOf } from '../../core/model/cause-ids.js';
-import type { MailTimings } from '../../core/stack/config.js';
 import { DAY, type Instant, SECOND } from '../../core/model/time.js';
+import type { MailTimings } from '../../core/stack/config.js';
 import type { Ending } from '../mail/closing-mail.js';
 import type { IncidentStep } from './incident.js';
 import type { Incident } from './record.js';

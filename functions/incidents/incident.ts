@@ -1,8 +1,8 @@
 import type { Diagnosed } from '../../core/diagnosis/diagnose.js';
 import { familyOf } from '../../core/model/cause-ids.js';
-import type { MailTimings } from '../../core/stack/config.js';
 import { SEVERITY_RANK } from '../../core/model/note.js';
 import { type Instant, SECOND } from '../../core/model/time.js';
+import type { MailTimings } from '../../core/stack/config.js';
 import type { Ending } from '../mail/closing-mail.js';
 import { quieten } from './closing.js';
 import type { Incident, ToldFault } from './record.js';

@@ -5,9 +5,9 @@ import { distinct } from '../../core/model/lists.js';
 import { type Note, SEVERITY_RANK } from '../../core/model/note.js';
 import type { Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
+import { clipped } from '../../core/text/words.js';
 import { closingMail } from '../mail/closing-mail.js';
 import { noteMail } from '../mail/note-mail.js';
-import { clipped } from '../../core/text/words.js';
 import type { News } from './incident.js';
 import type { Notice } from './record.js';
 

@@ -1,5 +1,5 @@
-import { TIMEOUT_SECONDS } from '../../core/stack/config.js';
 import { DAY, type Instant, SECOND } from '../../core/model/time.js';
+import { TIMEOUT_SECONDS } from '../../core/stack/config.js';
 import type { Channel, Notice } from './record.js';
 
 const MOST_NOTICES = 3;

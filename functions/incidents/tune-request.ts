@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
-import type { Config } from '../../core/stack/config.js';
 import { ifKnown } from '../../core/model/fact.js';
 import type { Note } from '../../core/model/note.js';
 import { isActive } from '../../core/model/refresh.js';
 import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
 import { tuningOf } from '../../core/model/tuning.js';
+import type { Config } from '../../core/stack/config.js';
 import { toParameters } from '../../core/timing/parameters.js';
 import { raiseOf } from '../../core/timing/raise.js';
 import { recommendWaits } from '../../core/timing/recommend.js';

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { launchCauseOf } from '../../core/diagnosis/findings.js';
-import { type Options, SWEEP_SECONDS } from '../../core/stack/config.js';
 import { ifKnown } from '../../core/model/fact.js';
 import { type Group, isShort } from '../../core/model/group.js';
 import { distinctBy } from '../../core/model/lists.js';
@@ -10,6 +9,7 @@ import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import { isIgnored, TAGS, tagValue } from '../../core/model/tags.js';
 import { DAY, HOUR, type Instant, SECOND } from '../../core/model/time.js';
 import { matchesWildcard } from '../../core/model/wildcard.js';
+import { type Options, SWEEP_SECONDS } from '../../core/stack/config.js';
 import { isSendable } from './outbox.js';
 import type { GroupRecord } from './record.js';
 import type { Trigger } from './trigger.js';

@@ -1,9 +1,10 @@
 import { distinct } from '../../core/model/lists.js';
 import type { Snapshot } from '../../core/model/snapshot.js';
 import { type Instant, secondsBetween } from '../../core/model/time.js';
-import { fitSubject, groupLabel, stateWords, toBody, type Worded } from './mail-parts.js';
+import { stateWords } from '../../core/text/group-state.js';
 import { section } from '../../core/text/note-text.js';
 import { clockTime, counted, duration } from '../../core/text/words.js';
+import { fitSubject, groupLabel, toBody, type Worded } from './mail-parts.js';
 
 /** Why an incident is over. The last two end it after a day in which its faults could not be seen. */
 export type Ending = 'recovered' | 'deleted' | 'scaled-to-zero' | 'no-demand' | 'not-recovered' | 'unreadable';

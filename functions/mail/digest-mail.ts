@@ -1,8 +1,8 @@
 import { distinct, groupBy } from '../../core/model/lists.js';
 import type { Email, Severity, Subject } from '../../core/model/note.js';
-import type { Worded } from './mail-parts.js';
 import { printable } from '../../core/text/quote.js';
 import { clipped, counted } from '../../core/text/words.js';
+import type { Worded } from './mail-parts.js';
 
 export interface DigestEntry {
   subject: Subject;

@@ -1,6 +1,4 @@
-import { capacityOf } from '../../core/model/group.js';
 import type { Email, Subject } from '../../core/model/note.js';
-import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import { printable } from '../../core/text/quote.js';
 import { clipped } from '../../core/text/words.js';
 
@@ -15,17 +13,6 @@ const LONGEST_SUBJECT = 99;
 const SHORTEST_NAME = 30;
 /** Far more than any note needs. It bounds the stored notice. */
 const LONGEST_BODY = 16_000;
-
-/** "has 0 of 4 instances", or what is known in its place. */
-export function stateWords(snapshot: Snapshot): string {
-  const group = groupOf(snapshot);
-  if (!group) return snapshot.group.state === 'absent' ? 'has been deleted' : 'cannot be read';
-  if (group.deleting) return 'is being deleted';
-  const { ready, desired } = capacityOf(group);
-  const unit = group.weighted ? 'capacity units' : 'instances';
-  if (desired === 0) return 'is scaled to zero';
-  return ready > desired ? `has ${ready} ${unit} and wants ${desired}` : `has ${ready} of ${desired} ${unit}`;
-}
 
 /** "web (111122223333, eu-west-1)". */
 export function groupLabel({ group, account, region }: Subject): string {

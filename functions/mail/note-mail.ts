@@ -4,10 +4,11 @@ import { distinct } from '../../core/model/lists.js';
 import type { Note } from '../../core/model/note.js';
 import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
-import { consoleLink, fitSubject, groupLabel, stateWords, toBody, type Worded } from './mail-parts.js';
+import { stateWords } from '../../core/text/group-state.js';
 import { noteParagraphs, OUTLOOK_WORDS, section } from '../../core/text/note-text.js';
 import { awsCommand, printable } from '../../core/text/quote.js';
 import { asSentence, capitalised, clipped, clockTime } from '../../core/text/words.js';
+import { consoleLink, fitSubject, groupLabel, toBody, type Worded } from './mail-parts.js';
 
 export interface NoteMail {
   kind: 'opened' | 'updated' | 'reminder' | 'notice';

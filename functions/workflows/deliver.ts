@@ -1,9 +1,9 @@
+import { FALLBACK_AUDIENCE } from '../../core/stack/config.js';
 import type { MailAttributes } from '../aws/outlets.js';
 import { budgetSlot, groupSlot, type Held, update } from '../aws/store.js';
 import { spendOnMail } from '../incidents/budget.js';
 import { marked, type Outcome, ownChannels } from '../incidents/outbox.js';
 import type { Channel, GroupRecord, MailBudget, Notice } from '../incidents/record.js';
-import { FALLBACK_AUDIENCE } from '../../core/stack/config.js';
 import { chatMessage } from '../mail/chat.js';
 import type { ExamineServices } from './services.js';
 

@@ -1,11 +1,11 @@
 import pMap from 'p-map';
+import { distinct, groupBy } from '../../core/model/lists.js';
+import { FALLBACK_AUDIENCE } from '../../core/stack/config.js';
 import type { MailAttributes } from '../aws/outlets.js';
 import { budgetSlot, groupSlot, type Held, update } from '../aws/store.js';
 import { spendOnDigest } from '../incidents/budget.js';
 import { marked } from '../incidents/outbox.js';
 import type { Channel, GroupRecord, Notice } from '../incidents/record.js';
-import { FALLBACK_AUDIENCE } from '../../core/stack/config.js';
-import { distinct, groupBy } from '../../core/model/lists.js';
 import { chatMessage } from '../mail/chat.js';
 import { digestMail } from '../mail/digest-mail.js';
 import type { SweepServices } from './services.js';

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { launchCauseOf } from '../../core/diagnosis/findings.js';
-import { MalformedMessage, readTrigger, type Trigger } from '../incidents/trigger.js';
 import { groupBy } from '../../core/model/lists.js';
+import { MalformedMessage, readTrigger, type Trigger } from '../incidents/trigger.js';
 import { examineGroup } from './examine-group.js';
 import { sendSample } from './sample.js';
 import type { ExamineServices } from './services.js';

@@ -1,5 +1,11 @@
 import { type Account, accountOf } from '../../account/account.js';
+import { type Look, look } from '../../account/look.js';
 import { ReadFailure } from '../../account/read-failure.js';
+import type { Group } from '../../core/model/group.js';
+import { groupOf } from '../../core/model/snapshot.js';
+import { isIgnored, TAGS, tagValue } from '../../core/model/tags.js';
+import type { Instant } from '../../core/model/time.js';
+import { type Config, FALLBACK_AUDIENCE } from '../../core/stack/config.js';
 import { budgetSlot, groupSlot, read, update } from '../aws/store.js';
 import { advance } from '../incidents/advance.js';
 import { waitsForHealth } from '../incidents/closing.js';
@@ -10,13 +16,7 @@ import { toSighting } from '../incidents/sighting.js';
 import type { Trigger } from '../incidents/trigger.js';
 import { tuneRequest } from '../incidents/tune-request.js';
 import { isLeftOut, isRedundant, nextLookAt, remember, shapeOf } from '../incidents/watch.js';
-import { type Config, FALLBACK_AUDIENCE } from '../../core/stack/config.js';
-import type { Group } from '../../core/model/group.js';
-import { groupOf } from '../../core/model/snapshot.js';
-import { isIgnored, TAGS, tagValue } from '../../core/model/tags.js';
-import type { Instant } from '../../core/model/time.js';
 import { deliver } from './deliver.js';
-import { type Look, look } from '../../account/look.js';
 import type { ExamineServices } from './services.js';
 
 /** A bus can carry other accounts' events. A group of the same name in this account is not theirs. */

@@ -1,9 +1,9 @@
 import { diagnose } from '../../core/diagnosis/diagnose.js';
-import { toNotice } from '../incidents/notice.js';
 import { known } from '../../core/model/fact.js';
 import { emptyGroup } from '../../core/model/group.js';
 import { emptySnapshot, type Snapshot } from '../../core/model/snapshot.js';
 import { clipped } from '../../core/text/words.js';
+import { toNotice } from '../incidents/notice.js';
 import { send } from './deliver.js';
 import type { ExamineServices } from './services.js';
 

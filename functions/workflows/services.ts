@@ -1,10 +1,11 @@
 import type { Account } from '../../account/account.js';
+import type { Look } from '../../account/look.js';
+import type { RaiseReads } from '../../account/raise-wait.js';
+import type { Tuner } from '../../account/tuner.js';
+import type { Instant } from '../../core/model/time.js';
+import type { Config, METRICS } from '../../core/stack/config.js';
 import type { Outlets } from '../aws/outlets.js';
 import type { Table } from '../aws/table.js';
-import type { Tuner } from '../../account/tuner.js';
-import type { Config, METRICS } from '../../core/stack/config.js';
-import type { Instant } from '../../core/model/time.js';
-import type { Look } from '../../account/look.js';
 
 /** Logs and metrics. Nothing of a message's body or of an account's answers is given to it, only names and causes. */
 export interface Monitor {
@@ -28,4 +29,3 @@ export interface Services<Used extends keyof Outlets = keyof Outlets, Reads exte
 export type ExamineServices = Services<'mail' | 'chat' | 'events' | 'tune' | 'deadLetter'>;
 export type SweepServices = Services<'mail' | 'chat' | 'queue', 'AutoScalingGroups' | 'InstanceRefreshes'>;
 export type TuneServices = Omit<Services<never, RaiseReads>, 'outlets'> & { tuner: Tuner };
-export type RaiseReads = 'AutoScalingGroups' | 'InstanceRefreshes' | 'LifecycleHooks';

@@ -1,14 +1,14 @@
 import pMap from 'p-map';
 import { toGroup } from '../../account/gather/group.js';
 import { toRefreshes } from '../../account/gather/refresh.js';
+import type { Group } from '../../core/model/group.js';
+import { isActive } from '../../core/model/refresh.js';
+import { HOUR, type Instant, SECOND } from '../../core/model/time.js';
+import { SWEEP_SECONDS } from '../../core/stack/config.js';
 import { groupSlot, readGroups, SWEEP_SLOT, update } from '../aws/store.js';
 import type { GroupRecord, GroupSubject } from '../incidents/record.js';
 import { lookRequest } from '../incidents/trigger.js';
 import { isDue, isLeftOut } from '../incidents/watch.js';
-import { SWEEP_SECONDS } from '../../core/stack/config.js';
-import type { Group } from '../../core/model/group.js';
-import { isActive } from '../../core/model/refresh.js';
-import { HOUR, type Instant, SECOND } from '../../core/model/time.js';
 import { sendDigests } from './digest.js';
 import type { SweepServices } from './services.js';
 

@@ -1,14 +1,14 @@
 import * as z from 'zod/mini';
 import { toGroup } from '../../account/gather/group.js';
-import { groupSlot, update } from '../aws/store.js';
-import type { GroupRecord } from '../incidents/record.js';
-import { MalformedMessage, parseMessage } from '../incidents/trigger.js';
-import { digestOf, type TuneRequest, tuneMessage } from '../incidents/tune-request.js';
+import { raiseWait } from '../../account/raise-wait.js';
 import type { Group } from '../../core/model/group.js';
 import type { Observed } from '../../core/model/observed.js';
 import { tuningOf } from '../../core/model/tuning.js';
 import { parameterPath } from '../../core/timing/parameters.js';
-import { raiseWait } from '../../account/raise-wait.js';
+import { groupSlot, update } from '../aws/store.js';
+import type { GroupRecord } from '../incidents/record.js';
+import { MalformedMessage, parseMessage } from '../incidents/trigger.js';
+import { digestOf, type TuneRequest, tuneMessage } from '../incidents/tune-request.js';
 import type { TuneServices } from './services.js';
 
 async function changeRecord(

@@ -2,10 +2,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { distinct } from '../../core/model/lists.js';
+import type { Checkable } from '../checkable.js';
 import { decode } from '../input/read-text.js';
-import { UserError } from '../input/io.js';
+import { UserError } from '../input/user-error.js';
 import { dig, isObject, member, textOf } from '../json.js';
-import type { Checkable } from '../../api/check.js';
 import { type Parsed, parseTemplate } from './parse.js';
 import { isTemplate, readTemplate, type TemplateOptions } from './read-template.js';
 

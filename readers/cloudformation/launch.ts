@@ -1,11 +1,5 @@
 import { type Fact, known, notRead, unreadable } from '../../core/model/fact.js';
-import {
-  type Launch,
-  type LaunchSettings,
-  type Source,
-  type SourceRef,
-  sourceKey,
-} from '../../core/model/launch.js';
+import { type Launch, type LaunchSettings, type Source, type SourceRef, sourceKey } from '../../core/model/launch.js';
 import { distinct, groupBy } from '../../core/model/lists.js';
 import { type Cell, isSet, isUnknown, scalarOf, withGap } from './cell.js';
 import { either, readConfiguration, readTemplateData } from './launch-settings.js';

@@ -1,5 +1,5 @@
 import { clipped, listed } from '../../core/text/words.js';
-import { UserError } from '../input/io.js';
+import { UserError } from '../input/user-error.js';
 import { itemsOf, member } from '../json.js';
 import { type Cell, withGap } from './cell.js';
 

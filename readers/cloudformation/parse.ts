@@ -1,6 +1,6 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type Scalar } from 'yaml';
 import type { Input } from '../input/read-text.js';
-import { UserError } from '../input/io.js';
+import { UserError } from '../input/user-error.js';
 import { isObject } from '../json.js';
 import { composeTemplate, MOST_DEPTH, TOO_DEEP } from './compose.js';
 

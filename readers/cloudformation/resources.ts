@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/model/lists.js';
-import { UserError } from '../input/io.js';
+import { UserError } from '../input/user-error.js';
 import { isObject, itemsOf, member } from '../json.js';
 import { type Cell, reasonOf, restingOn, scalarOf } from './cell.js';
 import { condition, get, items, rootOf, type Scope } from './evaluate.js';

@@ -1,6 +1,6 @@
-import { UserError } from './io.js';
 import { parseJson } from './parse-json.js';
 import { type Input, notText } from './read-text.js';
+import { UserError } from './user-error.js';
 
 /** The objects and arrays in a file of JSON, JSON Lines, JSON documents one after another, or YAML. */
 export async function parseData(input: Input): Promise<unknown[]> {

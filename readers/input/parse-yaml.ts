@@ -1,7 +1,7 @@
 import { Composer, type CST, type Document, Lexer, Parser, visit } from 'yaml';
-import { UserError } from './io.js';
 import { MOST_NESTING, problemAt } from './problems.js';
 import type { Input } from './read-text.js';
+import { UserError } from './user-error.js';
 
 /** The YAML parser is about a hundred times slower than JSON's, and takes far more memory. */
 export const MOST_YAML_BYTES = 16 * 1024 * 1024;

@@ -1,5 +1,5 @@
-import { UserError } from './io.js';
 import type { Input } from './read-text.js';
+import { UserError } from './user-error.js';
 
 /** Far above any answer of AWS's or any plan, and far below what would overflow the stack of code that walks it. */
 export const MOST_NESTING = 200;

@@ -1,8 +1,13 @@
 import { createReadStream } from 'node:fs';
-import { type Io, UserError } from './io.js';
+import { UserError } from './user-error.js';
 
 /** Node cannot hold a string much over 512 MiB, and parsing takes several times a file's size. */
 export const MOST_BYTES = 256 * 1024 * 1024;
+
+/** Where "-" is read from. It is asked for only then, since Node takes time to set up standard input. */
+export interface Streams {
+  readonly stdin: AsyncIterable<Uint8Array | string>;
+}
 
 export interface Input {
   /** The path as given, or "standard input". */
@@ -27,7 +32,7 @@ export function decode(bytes: Uint8Array): string {
 }
 
 /** Reads a file, or standard input for "-". */
-export async function readText(path: string, io: Pick<Io, 'stdin'>): Promise<Input> {
+export async function readText(path: string, io: Streams): Promise<Input> {
   const name = path === '-' ? 'standard input' : path;
   const chunks: Uint8Array[] = [];
   let size = 0;

@@ -1,7 +1,7 @@
 import { READS, type ReadKey } from '../../core/model/reads.js';
 import { type Instant, toInstant } from '../../core/model/time.js';
 import { parseJson } from '../input/parse-json.js';
-import { UserError } from '../input/io.js';
+import { UserError } from '../input/user-error.js';
 import { wrongField } from './answer-shapes.js';
 
 /** The version of the layout that `diagnose --save` writes. */

@@ -1,8 +1,8 @@
 import type { Item } from '../../account/account.js';
+import type { Answers } from '../../account/saved.js';
 import { distinct } from '../../core/model/lists.js';
 import { toInstant } from '../../core/model/time.js';
 import { counted, listed, quoted } from '../../core/text/words.js';
-import type { Answers } from '../../account/saved.js';
 
 /** What an edit by hand tends to change in a name. */
 function loosely(name: string): string {

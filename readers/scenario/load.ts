@@ -1,14 +1,14 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Answers } from '../../account/saved.js';
 import { distinct, groupBy } from '../../core/model/lists.js';
 import { type Instant, toInstant } from '../../core/model/time.js';
 import { printable } from '../../core/text/quote.js';
 import { parseData } from '../input/parse-data.js';
-import { readText } from '../input/read-text.js';
-import { type Io, UserError } from '../input/io.js';
+import { readText, type Streams } from '../input/read-text.js';
+import { UserError } from '../input/user-error.js';
 import { type Contents, contentsOf, notAScenario } from './contents.js';
 import { doubtsAbout } from './doubts.js';
-import type { Answers } from '../../account/saved.js';
 
 /** An EventBridge event as a file gives it. The handlers validate the rest. */
 export interface ScenarioEvent {
@@ -115,7 +115,10 @@ export function joinAnswers(parts: readonly [string, unknown[]][]): Answers {
 }
 
 /** Reads a file, a folder with its subfolders as later moments, or standard input for "-". */
-export async function loadScenario(path: string, io: Pick<Io, 'stdin' | 'stderr'>): Promise<Scenario> {
+export async function loadScenario(
+  path: string,
+  io: Streams & { stderr: { write(text: string): unknown } },
+): Promise<Scenario> {
   const [first] = await scenariosAt(path);
   if (first !== path) throw new UserError(`${path}: this folder holds whole scenarios. Name one, such as ${first}.`);
   const all: File[] = [];

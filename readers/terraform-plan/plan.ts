@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { UserError } from '../input/io.js';
+import { UserError } from '../input/user-error.js';
 import { dig, isObject, itemsOf, member, textOf } from '../json.js';
 import { type Key, stepsOf } from './address.js';
 

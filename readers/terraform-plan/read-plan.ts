@@ -1,5 +1,5 @@
 import { emptySnapshot, type Snapshot } from '../../core/model/snapshot.js';
-import { UserError } from '../input/io.js';
+import { UserError } from '../input/user-error.js';
 import { dig, itemsOf, member, textOf } from '../json.js';
 import { COMPANION_KINDS, companionsOf, GROUP_TYPE } from './companions.js';
 import { groupSnapshot } from './group.js';

@@ -1,7 +1,7 @@
 // The account that the benchmarks examine, in the shapes of AWS's answers.
 import { randomUUID } from 'node:crypto';
-import type { Answers } from '../../account/saved.js';
 import type { Item } from '../../account/account.js';
+import type { Answers } from '../../account/saved.js';
 import { AUTO_SCALING_SOURCE, LAUNCH_FAILED } from '../../core/model/events.js';
 import { catalogueTypes } from '../../core/model/instance-catalogue.js';
 import { DAY, type Instant } from '../../core/model/time.js';

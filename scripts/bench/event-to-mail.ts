@@ -1,5 +1,5 @@
-import type { Answers } from '../../account/saved.js';
 import type { Item } from '../../account/account.js';
+import type { Answers } from '../../account/saved.js';
 import type { CauseId } from '../../core/model/cause-ids.js';
 import type { Note } from '../../core/model/note.js';
 import { MINUTE, SECOND } from '../../core/model/time.js';

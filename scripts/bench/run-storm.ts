@@ -1,8 +1,8 @@
-import { type LocalStack, localStack } from '../../cli/replay/local-stack.js';
-import { type Answers, embeddedAccount } from '../../account/saved.js';
 import { accountOf } from '../../account/account.js';
-import { SWEEP_SECONDS } from '../../core/stack/config.js';
+import { type Answers, embeddedAccount } from '../../account/saved.js';
+import { type LocalStack, localStack } from '../../cli/replay/local-stack.js';
 import { type Instant, SECOND } from '../../core/model/time.js';
+import { SWEEP_SECONDS } from '../../core/stack/config.js';
 import { failureEvent, group, groupNames, HOME, launch, MESSAGES, surroundings } from './account.js';
 
 export const STORM_SECONDS = 600;

@@ -1,7 +1,7 @@
 // The stack's own table, queue, topic and bus, for one process at a time: no write is ever refused.
 import { createHash } from 'node:crypto';
-import type { Row } from '../../functions/aws/table.js';
 import { TABLE_KEY } from '../../core/stack/config.js';
+import type { Row } from '../../functions/aws/table.js';
 import { type Answer, queryXml } from './wire-reads.js';
 
 type Item = Partial<Record<string, { S?: string; N?: string }>>;

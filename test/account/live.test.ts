@@ -3,10 +3,10 @@ import { accountOf } from '../../account/account.js';
 import { withCache, withDeadline } from '../../account/account-limits.js';
 import { createReader } from '../../account/gather/reader.js';
 import { autoScalingClient } from '../../account/live/auto-scaling.js';
-import { eventOutlet } from '../../functions/aws/event-bridge.js';
-import { snsOutlets } from '../../functions/aws/sns.js';
 import { waitWrites } from '../../account/live/tuner.js';
 import { liveAccount } from '../../account/live-account.js';
+import { eventOutlet } from '../../functions/aws/event-bridge.js';
+import { snsOutlets } from '../../functions/aws/sns.js';
 import { ec2Error, fakeAws, queryError, queryResult } from '../support/fake-aws.js';
 
 const member = (name) => `<member><AutoScalingGroupName>${name}</AutoScalingGroupName></member>`;

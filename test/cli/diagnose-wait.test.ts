@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
+import { embeddedAccount } from '../../account/saved.js';
 import { progressOn } from '../../cli/diagnose/progress.js';
 import { waitUntilSettled } from '../../cli/diagnose/wait.js';
-import { embeddedAccount } from '../../account/saved.js';
 import { answers, at, failed, group, instances, NOW, offerings, refresh, ZONE_A } from '../support/account.js';
 import { lookAt } from '../support/cause-suite.js';
 import { cli } from '../support/cli.js';

@@ -3,10 +3,10 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { embeddedAccount } from '../../account/saved.js';
 import { record } from '../../cli/diagnose/save.js';
 import { survey } from '../../cli/diagnose/survey.js';
 import { openAccount } from '../../cli/open-account.js';
-import { embeddedAccount } from '../../account/saved.js';
 import {
   answers,
   at,

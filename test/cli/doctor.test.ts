@@ -8,9 +8,9 @@ import { mockClient } from 'aws-sdk-client-mock';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { FORMAT } from '../../functions/incidents/record.js';
 import { readTrigger } from '../../functions/incidents/trigger.js';
+import { asText, EMAIL, EVERYTHING, templateWith } from '../infra/synth.js';
 import { NOW, REGION } from '../support/account.js';
 import { cli, cliJson } from '../support/cli.js';
-import { asText, EMAIL, EVERYTHING, templateWith } from '../infra/synth.js';
 
 const cloudFormation = mockClient(CloudFormationClient);
 const cloudWatch = mockClient(CloudWatchClient);

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { histogram } from '../../cli/tune/histogram.js';
+import { history, spread } from '../core/timing/fixtures.js';
 import { answers, group, hook, instances } from '../support/account.js';
 import { cli, cliJson, folderWith } from '../support/cli.js';
-import { history, spread } from '../core/timing/fixtures.js';
 
 const slow = (keys = {}) =>
   folderWith({

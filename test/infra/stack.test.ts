@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { METRICS, SWEEP_SECONDS, TIMEOUT_SECONDS } from '../../core/stack/config.js';
 import { RULE_PATTERNS } from '../../core/model/events.js';
+import { METRICS, SWEEP_SECONDS, TIMEOUT_SECONDS } from '../../core/stack/config.js';
 import { asText, EMAIL, EVERYTHING, functionsOf, KEY, propertiesOf, TOPIC, templateWith } from './synth.js';
 
 const plain = templateWith({ email: EMAIL });

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { explainText } from '../../api/explain.js';
-import { sieveOf } from '../../readers/log/sieve.js';
-import { parseData } from '../../readers/input/parse-data.js';
-import { decode } from '../../readers/input/read-text.js';
 import { CATALOGUE } from '../../core/causes/catalogue.js';
 import { keywordsOf } from '../../core/diagnosis/keywords.js';
 import { patternsOf, TIERS } from '../../core/diagnosis/recognise.js';
+import { parseData } from '../../readers/input/parse-data.js';
+import { decode } from '../../readers/input/read-text.js';
+import { sieveOf } from '../../readers/log/sieve.js';
 import { answers, failed, failureEvent } from '../support/account.js';
 import { cli } from '../support/cli.js';
 

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { budgetSlot, groupSlot, read, SWEEP_SLOT } from '../../functions/aws/store.js';
 import { parameterPath, toParameters } from '../../core/timing/parameters.js';
+import { budgetSlot, groupSlot, read, SWEEP_SLOT } from '../../functions/aws/store.js';
 import { ACCOUNT, REGION } from '../support/account.js';
 import { cliJson } from '../support/cli.js';
 import { misplaced, recovered, testStack } from '../support/stack.js';

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import { look } from '../../account/look.js';
 import { embeddedAccount } from '../../account/saved.js';
 import { applyChanges } from '../../core/diagnosis/apply-changes.js';
 import { diagnose } from '../../core/diagnosis/diagnose.js';
 import { nothingObserved } from '../../core/model/observed.js';
 import { emptySnapshot } from '../../core/model/snapshot.js';
-import { look } from '../../account/look.js';
 import { ACCOUNT, answers, NOW, REGION } from './account.js';
 
 /** Gathers and judges "shop" in a sound account with these keys replaced. */

@@ -1,6 +1,6 @@
-import { localStack } from '../../cli/replay/local-stack.js';
-import { embeddedAccount } from '../../account/saved.js';
 import { accountOf } from '../../account/account.js';
+import { embeddedAccount } from '../../account/saved.js';
+import { localStack } from '../../cli/replay/local-stack.js';
 import { readGroups } from '../../functions/aws/store.js';
 import { ACCOUNT, answers, failed, group, instances, launched, NOW, ONE_ZONE, REGION, template } from './account.js';
 

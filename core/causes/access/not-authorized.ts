@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
-import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import type { Cause, Finding, FixDraft, Said } from '../cause.js';
+import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import { launchCallFix } from '../shared/launch-call-fix.js';
 
 const BAD_CREDENTIALS =

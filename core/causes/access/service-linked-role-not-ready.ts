@@ -2,8 +2,8 @@ import { ifKnown } from '../../model/fact.js';
 import { groupOf } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { clockTime } from '../../text/words.js';
-import { aloneOrInLaunch, onlyInLaunch } from '../shared/call-context.js';
 import type { Cause, FixDraft } from '../cause.js';
+import { aloneOrInLaunch, onlyInLaunch } from '../shared/call-context.js';
 import { launchCallFix } from '../shared/launch-call-fix.js';
 import { hasSettledSince, isNew, RETRY_FIX } from './propagation.js';
 

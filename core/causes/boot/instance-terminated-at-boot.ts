@@ -1,9 +1,9 @@
 import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import type { Cause, Finding } from '../cause.js';
+import { goBackFix } from '../shared/last-good.js';
 import { INSTANCE } from '../shared/patterns.js';
 import { usesNoOwnKey } from '../storage/volume-keys.js';
-import { goBackFix } from '../shared/last-good.js';
 import { consoleFix, lostInstance, outlookOf } from './lost-instances.js';
 
 function byReason(snapshot: Snapshot, reason: string | undefined, instanceId: string | undefined): Finding {

@@ -6,8 +6,8 @@ import { awsCommand, guardrailCommand } from '../../text/quote.js';
 import { capitalised, counted, listed, quoted } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { isCodeDeployHook, launchHookLabel } from '../shared/hooks.js';
-import { INSTANCE } from '../shared/patterns.js';
 import { goBackFix } from '../shared/last-good.js';
+import { INSTANCE } from '../shared/patterns.js';
 import { consoleFix, endedLaunches, lostInstance, outlookOf } from './lost-instances.js';
 
 /** A launch that worked and took this share of the timeout shows that others may only have been slower. */

@@ -1,5 +1,5 @@
-import { aloneOrInLaunch, onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import type { Cause } from '../cause.js';
+import { aloneOrInLaunch, onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import { launchCallFix } from '../shared/launch-call-fix.js';
 
 export const awsTransientError: Cause = {

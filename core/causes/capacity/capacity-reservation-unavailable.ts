@@ -6,8 +6,8 @@ import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import type { Instant } from '../../model/time.js';
 import { awsCommand } from '../../text/quote.js';
 import { clockTime, counted, listed } from '../../text/words.js';
-import { onlyInLaunch } from '../shared/call-context.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
+import { onlyInLaunch } from '../shared/call-context.js';
 
 const NOT_STARTED = ['scheduled', 'pending', 'payment-pending', 'assessing', 'delayed'];
 

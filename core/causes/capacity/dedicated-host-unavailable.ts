@@ -3,8 +3,8 @@ import { ifKnown } from '../../model/fact.js';
 import { allTypes, isLaunchKnown, zonesOf } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
-import { unlessOtherCall } from '../shared/call-context.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
+import { unlessOtherCall } from '../shared/call-context.js';
 import { FAILED_ZONE, failedZones } from '../shared/failed-where.js';
 import { TYPE } from '../shared/patterns.js';
 

@@ -2,11 +2,11 @@ import { capacityOf } from '../../model/group.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
-import { aloneOrInLaunch } from '../shared/call-context.js';
 import type { Cause, Finding, FixDraft, Said } from '../cause.js';
+import { placementsOf } from '../placement/placements.js';
+import { aloneOrInLaunch } from '../shared/call-context.js';
 import { FAILED_ZONE, failedZones, OTHER_ZONES } from '../shared/failed-where.js';
 import { TYPE } from '../shared/patterns.js';
-import { placementsOf } from '../placement/placements.js';
 import { purchaseOf } from '../shared/purchase.js';
 import { addTypesFix, addZonesFix, hasLeftPools, poolEvidence, shortTypes, sparesSomeZones } from './more-pools.js';
 

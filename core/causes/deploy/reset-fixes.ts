@@ -1,7 +1,7 @@
+import { spell } from '../../dialects/snippet.js';
 import type { Change } from '../../model/change.js';
 import type { Dialect } from '../../model/dialect.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { spell } from '../../dialects/snippet.js';
 import type { FixDraft } from '../cause.js';
 
 const SETTING_NAMES: Record<Dialect, string> = {

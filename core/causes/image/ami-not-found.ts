@@ -2,8 +2,8 @@ import { ifKnown } from '../../model/fact.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { quoted } from '../../text/words.js';
-import { onlyInLaunch } from '../shared/call-context.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
+import { onlyInLaunch } from '../shared/call-context.js';
 import { IMAGE } from '../shared/patterns.js';
 import { type ImageUse, imageFinding, imagesThatAre, otherImageFix, unreadImages } from './images.js';
 

@@ -5,10 +5,17 @@ import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { capitalised, listed } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
-import { IMAGE, TYPE } from '../shared/patterns.js';
 import { goBackFix } from '../shared/last-good.js';
+import { IMAGE, TYPE } from '../shared/patterns.js';
 import { sourceLabel } from '../shared/sources.js';
-import { dropTypesFix, replaceTypesFix, sparesSomeTypes, type TypeUse, typeUses, usesOf } from '../shared/type-fixes.js';
+import {
+  dropTypesFix,
+  replaceTypesFix,
+  sparesSomeTypes,
+  type TypeUse,
+  typeUses,
+  usesOf,
+} from '../shared/type-fixes.js';
 import { imageLabel } from './images.js';
 import { architectureOf, misfitsOf, wasCompared } from './misfits.js';
 

@@ -1,12 +1,12 @@
 import { isBeforeDeploy, type Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { capitalised } from '../../text/words.js';
-import { onlyInLaunch } from '../shared/call-context.js';
 import type { Cause, FixDraft } from '../cause.js';
-import { TYPE } from '../shared/patterns.js';
+import { onlyInLaunch } from '../shared/call-context.js';
 import { goBackFix, lastGoodVersion } from '../shared/last-good.js';
-import { FAULTS, SPOT_IN_MIXED } from './parameter-faults.js';
+import { TYPE } from '../shared/patterns.js';
 import { readSources, sourceLabel, versionOf } from '../shared/sources.js';
+import { FAULTS, SPOT_IN_MIXED } from './parameter-faults.js';
 
 /** EC2's codes for any bad parameter. The Free plan's refusal has one too, so its opening words alone do not count. */
 const BAD_PARAMETER = String.raw`\b(?:InvalidParameter(?:Value|Combination|Dependency)|MissingParameter)\b(?!.{0,60}The specified(?: instance| type| is| not){0,4}\W{0,4}$)`;

@@ -3,8 +3,8 @@ import { isLaunchKnown } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { quoted } from '../../text/words.js';
-import { onlyInLaunch } from '../shared/call-context.js';
 import type { Cause, Finding, FixDraft, Values } from '../cause.js';
+import { onlyInLaunch } from '../shared/call-context.js';
 import { goBackFix, isRefreshRunning } from '../shared/last-good.js';
 import { sourceLabel, sparesSomeSources, versionOf } from '../shared/sources.js';
 

@@ -2,8 +2,8 @@ import type { Change } from '../../model/change.js';
 import { isLaunchKnown, noLongerUses } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { quoted } from '../../text/words.js';
-import { onlyInLaunch } from '../shared/call-context.js';
 import type { Values } from '../cause.js';
+import { onlyInLaunch } from '../shared/call-context.js';
 import { readSources } from '../shared/sources.js';
 import { notInRegion } from './unsupported-configuration.js';
 

@@ -5,8 +5,8 @@ import { isLaunchKnown } from '../../model/launch-facts.js';
 import { distinct } from '../../model/lists.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { capitalised, listed, quoted } from '../../text/words.js';
-import { onlyInLaunch } from '../shared/call-context.js';
 import type { Cause, Finding } from '../cause.js';
+import { onlyInLaunch } from '../shared/call-context.js';
 import { type ReadSource, readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
 
 const FORBIDDEN = /[^\w+=,.@:-]/g;

@@ -2,8 +2,8 @@ import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { tagValue } from '../../model/tags.js';
 import { awsCommand } from '../../text/quote.js';
 import { capitalised, quoted } from '../../text/words.js';
-import { unlessOtherCall } from '../shared/call-context.js';
 import type { Cause } from '../cause.js';
+import { unlessOtherCall } from '../shared/call-context.js';
 import { readSources, sourceLabel } from '../shared/sources.js';
 
 /** Where the tag is set. A tag policy matches keys in any case, and then checks the case. */

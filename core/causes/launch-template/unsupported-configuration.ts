@@ -6,13 +6,20 @@ import { distinct } from '../../model/lists.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { capitalised, listed } from '../../text/words.js';
-import { onlyInLaunch } from '../shared/call-context.js';
 import type { Cause, Finding, FixDraft, Said } from '../cause.js';
 import { wasCompared } from '../image/misfits.js';
-import { TYPE } from '../shared/patterns.js';
-import { dropTypesFix, replaceTypesFix, runsType, sparesSomeTypes, type TypeUse, typeUses } from '../shared/type-fixes.js';
+import { onlyInLaunch } from '../shared/call-context.js';
 import { goBackFix } from '../shared/last-good.js';
+import { TYPE } from '../shared/patterns.js';
 import { readSources, sourceLabel } from '../shared/sources.js';
+import {
+  dropTypesFix,
+  replaceTypesFix,
+  runsType,
+  sparesSomeTypes,
+  type TypeUse,
+  typeUses,
+} from '../shared/type-fixes.js';
 
 const EBS_OPTIMIZED = /EBS.optimi[sz](?:ed|ation)(?: instances)? (?:are|is) not supported/i;
 const NOT_IN_REGION =

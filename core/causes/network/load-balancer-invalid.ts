@@ -2,8 +2,8 @@ import { factOf, lookUp } from '../../model/fact.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { listed, quoted } from '../../text/words.js';
-import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import type { Cause, FixDraft } from '../cause.js';
+import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import { areDifferentVpcs, vpcOf } from './subnets.js';
 
 function targetGroupName(id: string): string {

@@ -4,8 +4,8 @@ import { isLaunchKnown } from '../../model/launch-facts.js';
 import { distinct } from '../../model/lists.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
-import { aloneOrInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import type { Cause, FixDraft } from '../cause.js';
+import { aloneOrInLaunch, unlessOtherCall } from '../shared/call-context.js';
 
 /** Each source's pinned interface, or undefined where it has none. */
 function pinned({ launch }: Snapshot): (string | undefined)[] {

@@ -1,8 +1,8 @@
 import { isAbsent, lookUp } from '../../model/fact.js';
 import { isLaunchKnown } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import type { Cause, Finding } from '../cause.js';
+import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import {
   chooseSecurityGroupFix,
   dropSecurityGroupsFix,

@@ -2,8 +2,8 @@ import { factOf, ifKnown, isAbsent } from '../../model/fact.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
-import { unlessOtherCall } from '../shared/call-context.js';
 import type { Cause, FixDraft } from '../cause.js';
+import { unlessOtherCall } from '../shared/call-context.js';
 import { SUBNET } from '../shared/patterns.js';
 import { dropSubnetsFix, inSomeZones, vpcOf } from './subnets.js';
 

@@ -1,5 +1,5 @@
-import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import type { Cause, FixDraft } from '../cause.js';
+import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 
 export function supportCaseFix(summary: string): FixDraft {
   return {

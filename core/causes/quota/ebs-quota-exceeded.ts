@@ -5,8 +5,8 @@ import { distinct } from '../../model/lists.js';
 import type { Need, Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
-import { aloneOrInLaunch } from '../shared/call-context.js';
 import type { Cause, FixDraft, Said } from '../cause.js';
+import { aloneOrInLaunch } from '../shared/call-context.js';
 import { raisedSince } from './raised-since.js';
 import { instancesToFit, raiseCommand } from './vcpu-quotas.js';
 

@@ -5,10 +5,17 @@ import type { InstanceType } from '../../model/resources.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
-import { onlyInLaunch } from '../shared/call-context.js';
 import type { Cause, FixDraft } from '../cause.js';
+import { onlyInLaunch } from '../shared/call-context.js';
 import { TYPE } from '../shared/patterns.js';
-import { dropTypesFix, replaceTypesFix, sparesSomeTypes, type TypeUse, typeUses, usesOf } from '../shared/type-fixes.js';
+import {
+  dropTypesFix,
+  replaceTypesFix,
+  sparesSomeTypes,
+  type TypeUse,
+  typeUses,
+  usesOf,
+} from '../shared/type-fixes.js';
 
 const isEligible = (type: InstanceType): boolean => type.freeTier;
 

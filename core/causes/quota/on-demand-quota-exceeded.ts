@@ -1,6 +1,6 @@
 import { counted } from '../../text/words.js';
-import { onlyInLaunch } from '../shared/call-context.js';
 import type { Cause } from '../cause.js';
+import { onlyInLaunch } from '../shared/call-context.js';
 import { TYPE } from '../shared/patterns.js';
 import { purchaseOf } from '../shared/purchase.js';
 import { raisedSince } from './raised-since.js';

@@ -1,7 +1,7 @@
 import type { Volume } from '../../model/launch.js';
 import { quoted } from '../../text/words.js';
-import { aloneOrInLaunch } from '../shared/call-context.js';
 import type { Values } from '../cause.js';
+import { aloneOrInLaunch } from '../shared/call-context.js';
 import { bareDevice } from './volumes.js';
 
 /** One way in which EC2 refuses a mapping. */

@@ -5,8 +5,8 @@ import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { capitalised, listed } from '../../text/words.js';
 import type { Cause, Finding, Said } from '../cause.js';
-import { EBS_SNAPSHOT } from '../shared/patterns.js';
 import { goBackFix, hasLaunched } from '../shared/last-good.js';
+import { EBS_SNAPSHOT } from '../shared/patterns.js';
 import { readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
 import { bareDevice } from './volumes.js';
 

@@ -1,8 +1,8 @@
+import { spell } from '../../dialects/snippet.js';
 import { ifKnown } from '../../model/fact.js';
 import { groupOf } from '../../model/snapshot.js';
 import { TAGS } from '../../model/tags.js';
 import { DAY } from '../../model/time.js';
-import { spell } from '../../dialects/snippet.js';
 import { clockTime } from '../../text/words.js';
 import { raisedWords } from '../../timing/raise.js';
 import type { Cause } from '../cause.js';

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
+import { spell } from '../../../core/dialects/snippet.js';
 import { DIALECTS } from '../../../core/model/dialect.js';
 import { emptySnapshot } from '../../../core/model/snapshot.js';
-import { spell } from '../../../core/dialects/snippet.js';
 import { group, IMAGE, mixed, refresh, TEMPLATE, template } from '../../support/account.js';
 import { lookAt } from '../../support/cause-suite.js';
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { ReadFailure } from '../../../account/read-failure.js';
-import { DEFAULT_OPTIONS } from '../../../core/stack/config.js';
 import { THROTTLED } from '../../../core/model/fact.js';
+import { DEFAULT_OPTIONS } from '../../../core/stack/config.js';
 import { failed, failureEvent, group, instances, launched, mixed, tags } from '../../support/account.js';
 import { misplaced, PLACEMENT, recovered, SHORTAGE, testStack } from '../../support/stack.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MOST_CHARACTERS, parseTemplate } from '../../../readers/cloudformation/parse.js';
-import { UserError } from '../../../readers/input/io.js';
+import { UserError } from '../../../readers/input/user-error.js';
 
 const parse = (text) => parseTemplate({ name: 'farm.yaml', text });
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { isTerraformJson, readPlan } from '../../../readers/terraform-plan/read-plan.js';
-import { UserError } from '../../../readers/input/io.js';
 import { diagnose } from '../../../core/diagnosis/diagnose.js';
 import { notRead } from '../../../core/model/fact.js';
+import { UserError } from '../../../readers/input/user-error.js';
+import { isTerraformJson, readPlan } from '../../../readers/terraform-plan/read-plan.js';
 import { NOW } from '../../support/account.js';
 import {
   change,

@@ -1,0 +1,55 @@
+// Which folder may import which. docs/architecture.md says what each is for.
+
+/** A folder imports only those after it. The three front doors come first. */
+const LAYERS = [
+  'infra',
+  'cli',
+  'functions/handlers',
+  'functions/workflows',
+  'functions/aws',
+  'functions/incidents',
+  'functions/mail',
+  'api',
+  'readers',
+  'account',
+  'core/stack',
+  'core/diagnosis',
+  'core/causes',
+  'core/timing',
+  'core/dialects',
+  'core/text',
+  'core/model',
+];
+
+const inside = (...folders) => `^(${folders.join('|')})/`;
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+
+export default {
+  forbidden: [
+    ...LAYERS.map((layer, i) =>
+      forbid('imports-point-down', { path: inside(layer) }, { path: inside('test', 'scripts', ...LAYERS.slice(0, i)) }),
+    ),
+    forbid('every-folder-is-a-layer', {}, { path: inside('core', 'functions'), pathNot: inside(...LAYERS) }),
+    forbid('the-cdk-loads-no-other-door', { path: inside('infra') }, { path: inside('cli', 'functions', 'account') }),
+    // `replay` and `doctor` are about the Lambdas, so they run the Lambdas' own code.
+    forbid(
+      'commands-share-no-lambda-code',
+      { path: inside('cli'), pathNot: inside('cli/replay', 'cli/doctor') },
+      { path: inside('functions') },
+    ),
+    forbid('core-is-pure', { path: inside('core') }, { pathNot: [inside('core'), '^crypto$'] }),
+    forbid(
+      'sdk-stays-at-the-edge',
+      { pathNot: inside('account', 'functions/aws', 'cli/doctor') },
+      { path: '@aws-sdk/' },
+    ),
+    forbid('cdk-stays-in-infra', { pathNot: inside('infra') }, { path: 'node_modules/(aws-cdk-lib|constructs)/' }),
+    forbid('imports-resolve', {}, { couldNotResolve: true, dependencyTypesNot: ['type-only'] }),
+  ],
+  options: {
+    // TypeScript 7 has no parser that a program can call.
+    parser: 'swc',
+    doNotFollow: { path: 'node_modules' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+  },
+};
