@@ -1,4 +1,3 @@
-import { TIMED_OUT } from '../core/model/fact.js';
 import type { ReadKey } from '../core/model/reads.js';
 import { HOUR, type Instant } from '../core/model/time.js';
 import { type Account, accountOf, type Item } from './account.js';
@@ -39,7 +38,7 @@ export function withDeadline(account: Account, milliseconds: number): Account {
   return accountOf((key, query) => {
     let timer: NodeJS.Timeout;
     const late = new Promise<never>((_resolve, reject) => {
-      timer = setTimeout(() => reject(new ReadFailure(TIMED_OUT)), milliseconds);
+      timer = setTimeout(() => reject(new ReadFailure('timed-out')), milliseconds);
     });
     return Promise.race([account[key](query), late]).finally(() => clearTimeout(timer));
   });

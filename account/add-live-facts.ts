@@ -39,7 +39,7 @@ async function readSource(reader: Reader, source: Source): Promise<Source> {
   const { ref, settings } = source;
   const isNamed = (ref.id ?? ref.name) !== undefined && (ref.kind === 'configuration' || ref.version !== undefined);
   // Only a template that exists has an id.
-  const isUnread = settings.state === 'unreadable' && (settings.reason === 'not read' || ref.id?.startsWith('lt-'));
+  const isUnread = settings.state === 'unreadable' && (settings.why === 'not-read' || ref.id?.startsWith('lt-'));
   return isNamed && isUnread ? { ...source, settings: await readSettings(reader, ref) } : source;
 }
 

@@ -1,17 +1,29 @@
-import { THROTTLED, TIMED_OUT } from '../core/model/fact.js';
+import { reasonText, type Unreadable, unreadable, type Why } from '../core/model/fact.js';
 
-/** A read that failed for a reason already fit to show. */
+/** A read that failed for a reason of our own, and not with an error from AWS. */
 export class ReadFailure extends Error {
   override name = 'ReadFailure';
+  readonly why: Why;
+
+  constructor(why: Why) {
+    super(reasonText(unreadable(why)));
+    this.why = why;
+  }
 }
 
-/** A few words on why a read failed. AWS's own message is left out: it can quote policies and parameters. */
+/** The fact that a failed read leaves. AWS's own message is left out: it can quote policies and parameters. */
+export function failureOf(error: unknown): Unreadable {
+  if (error instanceof ReadFailure) return unreadable(error.why);
+  if (!(error instanceof Error)) return unreadable('failed');
+  const { name } = error;
+  if (/AccessDenied|Unauthori[sz]ed|AuthFailure|AuthorizationError/.test(name)) return unreadable('denied');
+  if (/Throttl|RequestLimitExceeded|TooManyRequests/.test(name)) return unreadable('throttled');
+  if (/Timeout|Abort/.test(name)) return unreadable('timed-out');
+  const code = 'code' in error && typeof error.code === 'string' ? error.code : name;
+  return code === 'Error' ? unreadable('failed') : { ...unreadable('failed'), code };
+}
+
+/** A few words on why a call failed, to show. */
 export function reasonOf(error: unknown): string {
-  if (error instanceof ReadFailure) return error.message;
-  if (!(error instanceof Error)) return 'the call failed';
-  if (/AccessDenied|Unauthori[sz]ed|AuthFailure|AuthorizationError/.test(error.name)) return 'access denied';
-  if (/Throttl|RequestLimitExceeded|TooManyRequests/.test(error.name)) return THROTTLED;
-  if (/Timeout|Abort/.test(error.name)) return TIMED_OUT;
-  const code = 'code' in error && typeof error.code === 'string' ? error.code : error.name;
-  return code === 'Error' ? 'the call failed' : `the call failed with ${code}`;
+  return reasonText(failureOf(error));
 }

@@ -38,7 +38,7 @@ const templateVersion: Select<'LaunchTemplateVersions'> = (items, { id, name, ve
 /** One `describe-key` names one key. Its silence about another, or about an alias, does not show that to be deleted. */
 const keyMetadata: Select<'KeyMetadata'> = (items, { id }) => {
   const keys = items.filter((key) => [key.KeyId, key.Arn, key.AskedAs].includes(id));
-  if (keys.length === 0 && items.length > 0) throw new ReadFailure('not in the scenario');
+  if (keys.length === 0 && items.length > 0) throw new ReadFailure('not-saved');
   return keys;
 };
 
@@ -55,7 +55,7 @@ const SELECT: { [K in ReadKey]: Select<K> } = {
   MatchingInstanceTypes: all,
   InstanceTypeOfferings: (items, query) => {
     const byZone = items.filter(({ LocationType }) => isOrUnsaid(LocationType, 'availability-zone'));
-    if (byZone.length === 0 && items.length > 0) throw new ReadFailure('the scenario does not list them by zone');
+    if (byZone.length === 0 && items.length > 0) throw new ReadFailure('not-by-zone');
     return byZone.filter(({ Location, InstanceType = '' }) =>
       'zone' in query ? Location === query.zone : query.types.includes(InstanceType),
     );
@@ -98,6 +98,6 @@ export function embeddedAccount(answers: () => Answers): Account {
     if (items) return SELECT[key](items, query);
     // With no live answer about a type, the bundled catalogue speaks.
     if (key === 'InstanceTypes') return [];
-    throw new ReadFailure('not in the scenario');
+    throw new ReadFailure('not-saved');
   });
 }

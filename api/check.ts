@@ -11,7 +11,7 @@ import type { Checkable } from '../readers/checkable.js';
 /** The launch templates and configurations that the code names but does not hold, unless the account gave them. */
 function unreadSources({ subject, launch }: Snapshot): string[] {
   return launch.sources.flatMap(({ ref, settings, key }) => {
-    if (settings.state !== 'unreadable' || settings.reason !== 'not read') return [];
+    if (settings.state !== 'unreadable' || settings.why !== 'not-read') return [];
     const version = ref.version === undefined ? '' : `, version ${ref.version}`;
     const hint = ref.kind === 'template' && version === '' ? ', and its version is not known' : '; --live reads it';
     return [`${subject.file} ${subject.address}: launch ${ref.kind} ${key}${version} (it is not in the file${hint})`];

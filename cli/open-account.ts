@@ -1,7 +1,7 @@
 import type { Account, Item, Query } from '../account/account.js';
 import { withCache } from '../account/account-limits.js';
 import type { Connection } from '../account/client-config.js';
-import { reasonOf } from '../account/read-failure.js';
+import { failureOf, reasonOf } from '../account/read-failure.js';
 import type { Subject } from '../core/model/note.js';
 import type { Instant } from '../core/model/time.js';
 import { shellWord } from '../core/text/quote.js';
@@ -81,7 +81,7 @@ export function problemOf(
   if (/InvalidClientTokenId|UnrecognizedClient|Signature|AuthFailure/.test(name)) {
     return `AWS refused the credentials${whose}. Check the keys, the clock, and that ${region} is enabled for the account.`;
   }
-  if (reasonOf(error) === 'access denied') {
+  if (failureOf(error).why === 'denied') {
     return `the credentials${whose} may not call ${action} in ${region}. Use a role with read access.`;
   }
   if (/^E[A-Z_]{3,20}$/.test(code) || name === 'TimeoutError') {

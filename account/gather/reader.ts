@@ -1,8 +1,8 @@
-import { absent, type Fact, type FactsById, known, mapFact, unreadable } from '../../core/model/fact.js';
+import { absent, type Fact, type FactsById, known, mapFact, reasonText } from '../../core/model/fact.js';
 import { distinct } from '../../core/model/lists.js';
 import { READS, type ReadKey } from '../../core/model/reads.js';
 import type { Account, Item, Query } from '../account.js';
-import { reasonOf } from '../read-failure.js';
+import { failureOf } from '../read-failure.js';
 
 /** Reads an account without ever throwing: a failed read becomes an unreadable fact, and is noted for the report. */
 export interface Reader {
@@ -18,9 +18,9 @@ export function createReader(account: Account): Reader {
     try {
       return known(await account[key](query));
     } catch (error) {
-      const reason = reasonOf(error);
-      failed.push(`${READS[key].of} (${READS[key].action}: ${reason})`);
-      return unreadable(reason);
+      const failure = failureOf(error);
+      failed.push(`${READS[key].of} (${READS[key].action}: ${reasonText(failure)})`);
+      return failure;
     }
   };
   return {

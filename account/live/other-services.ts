@@ -53,7 +53,7 @@ export function otherReads(connection: Connection): Pick<Account, Keys> {
         (page) => page.Grants,
         MOST_GRANTS,
       );
-      if (grants.length >= MOST_GRANTS) throw new ReadFailure(`the key has ${MOST_GRANTS} grants or more`);
+      if (grants.length >= MOST_GRANTS) throw new ReadFailure('too-many');
       return grants;
     },
     InstanceProfile: ({ id }) =>

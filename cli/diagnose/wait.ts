@@ -43,7 +43,7 @@ function isHopeless({ diagnosis }: Look): boolean {
 function mayBeRefreshing(snapshot: Snapshot, followed: string | undefined): boolean {
   const { refreshes } = snapshot;
   if (refreshes.state !== 'unreadable') return runningRefresh(snapshot) !== undefined;
-  return followed !== undefined || isPassing(refreshes.reason);
+  return followed !== undefined || isPassing(refreshes);
 }
 
 function outcomeOf(look: Look, followed: string | undefined): Outcome | undefined {

@@ -6,9 +6,9 @@ import { paginateListSubscriptionsByTopic, SNSClient } from '@aws-sdk/client-sns
 import { GetQueueAttributesCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { type Connection, RETRIES } from '../../account/client-config.js';
 import { collect, orNone } from '../../account/live/paging.js';
-import { reasonOf } from '../../account/read-failure.js';
+import { failureOf } from '../../account/read-failure.js';
 import { GUARDRAIL_SOURCE, SAMPLE_REQUEST } from '../../core/model/events.js';
-import { absent, type Fact, known, unreadable } from '../../core/model/fact.js';
+import { absent, type Fact, known } from '../../core/model/fact.js';
 import { type Instant, toInstant } from '../../core/model/time.js';
 import { OUTPUTS, type OutputName } from '../../core/stack/stack-outputs.js';
 import { dynamoTable } from '../../functions/aws/dynamo-table.js';
@@ -53,7 +53,7 @@ async function toFact<T>(reading: Promise<T>): Promise<Fact<T>> {
     return known(await reading);
   } catch (error) {
     if (error instanceof Error && GONE.test(error.name)) return absent;
-    return unreadable(reasonOf(error));
+    return failureOf(error);
   }
 }
 

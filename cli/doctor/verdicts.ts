@@ -1,4 +1,4 @@
-import type { Fact } from '../../core/model/fact.js';
+import { type Fact, reasonText } from '../../core/model/fact.js';
 import type { Subject } from '../../core/model/note.js';
 import { type Instant, secondsBetween } from '../../core/model/time.js';
 import { SWEEP_SECONDS } from '../../core/stack/config.js';
@@ -24,7 +24,7 @@ const ok = (summary: string): Verdict => ({ status: 'ok', summary });
 function judged<T>(fact: Fact<T>, what: string, action: string, judge: (value: T) => Verdict): Verdict {
   if (fact.state === 'known') return judge(fact.value);
   if (fact.state === 'absent') return { status: 'error', summary: `The ${what} no longer exists.`, fix: RESTORE };
-  return { status: 'unchecked', summary: `Could not read the ${what} with ${action}: ${fact.reason}.` };
+  return { status: 'unchecked', summary: `Could not read the ${what} with ${action}: ${reasonText(fact)}.` };
 }
 
 export function stackVerdict({ status }: StackSummary, stack: string, where: Subject): Verdict {

@@ -1,26 +1,50 @@
+/** Why a fact is unreadable. Code compares the id, and only people read the words. */
+const REASONS = {
+  'not-read': 'not read',
+  unresolved: 'not known before the deploy',
+  denied: 'access denied',
+  throttled: 'throttled',
+  'timed-out': 'timed out',
+  failed: 'the call failed',
+  elsewhere: 'it is in another account or Region',
+  'too-many': 'there are too many to read',
+  'not-saved': 'not in the scenario',
+  'not-by-zone': 'the scenario does not list them by zone',
+} as const;
+
+export type Why = keyof typeof REASONS;
+
+export interface Unreadable {
+  state: 'unreadable';
+  why: Why;
+  /** The error code of a call that failed. */
+  code?: string;
+}
+
 /** What a read found. Denied never means deleted, so "absent" and "unreadable" stay apart. */
-export type Fact<T> = { state: 'known'; value: T } | { state: 'absent' } | { state: 'unreadable'; reason: string };
+export type Fact<T> = { state: 'known'; value: T } | { state: 'absent' } | Unreadable;
 
 /** Facts by id or name. An id with no entry was never read, which counts as unreadable. */
 export type FactsById<T> = Record<string, Fact<T>>;
 
 export const absent: Fact<never> = { state: 'absent' };
-export const notRead: Fact<never> = { state: 'unreadable', reason: 'not read' };
-
-export const THROTTLED = 'throttled';
-export const TIMED_OUT = 'timed out';
-
-/** Whether a later attempt is likely to get what was unreadable for this reason. */
-export function isPassing(reason: string): boolean {
-  return reason === THROTTLED || reason === TIMED_OUT;
-}
+export const notRead: Fact<never> = { state: 'unreadable', why: 'not-read' };
 
 export function known<T>(value: T): Fact<T> {
   return { state: 'known', value };
 }
 
-export function unreadable(reason: string): Fact<never> {
-  return { state: 'unreadable', reason };
+export function unreadable(why: Why): Unreadable {
+  return { state: 'unreadable', why };
+}
+
+/** Whether a later attempt is likely to get it. */
+export function isPassing({ why }: Unreadable): boolean {
+  return why === 'throttled' || why === 'timed-out';
+}
+
+export function reasonText({ why, code }: Unreadable): string {
+  return code === undefined ? REASONS[why] : `${REASONS[why]} with ${code}`;
 }
 
 export function ifKnown<T>(fact: Fact<T>): T | undefined {

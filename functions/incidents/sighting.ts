@@ -22,7 +22,7 @@ export interface Sighting {
 }
 
 function groupState({ group }: Snapshot): Sighting['group'] {
-  if (group.state === 'unreadable') return isPassing(group.reason) ? 'busy' : 'unreadable';
+  if (group.state === 'unreadable') return isPassing(group) ? 'busy' : 'unreadable';
   return group.state === 'absent' || group.value.deleting ? 'gone' : capacityOf(group.value);
 }
 

@@ -20,7 +20,7 @@ import { deliver } from './deliver.js';
 import type { ExamineServices } from './services.js';
 
 /** A bus can carry other accounts' events. A group of the same name in this account is not theirs. */
-const ELSEWHERE: Account = accountOf(() => Promise.reject(new ReadFailure('it is in another account or Region')));
+const ELSEWHERE: Account = accountOf(() => Promise.reject(new ReadFailure('elsewhere')));
 
 function audienceOf(group: Group, { ownerTag, owners }: Config): string {
   const owner = ownerTag === undefined ? undefined : tagValue(group.tags, ownerTag);

@@ -36,7 +36,7 @@ function dataOf(r: Reading, { kind, properties }: Resource): Cell {
 function readSettings(r: Reading, { ref, cell, resource }: Origin, key: string): Fact<LaunchSettings> {
   r.use(cell);
   const data = resource ? dataOf(r, resource) : cell;
-  if (isUnknown(data) || data.value === undefined) return r.miss(data) ?? unreadable('not resolved');
+  if (isUnknown(data) || data.value === undefined) return r.miss(data) ?? unreadable('unresolved');
   if (!resource) return notRead;
   return known(ref.kind === 'template' ? readTemplateData(r, data, key) : readConfiguration(r, data, key));
 }

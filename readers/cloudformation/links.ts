@@ -25,7 +25,7 @@ function follow<T>(r: Reading, cell: Cell, target: Target, { kind, facts, descri
 /** As `follow`, for a value whose mere presence matters. */
 function followOrMark<T>(r: Reading, cell: Cell, target: Target, link: Link<T>): string | undefined {
   const id = follow(r, cell, target, link);
-  return id === undefined && isUnknown(cell) ? storeFact(link.facts, UNRESOLVED, unreadable('not resolved')) : id;
+  return id === undefined && isUnknown(cell) ? storeFact(link.facts, UNRESOLVED, unreadable('unresolved')) : id;
 }
 
 function vpcOf(r: Reading, { properties }: Resource): string | undefined {
@@ -52,7 +52,7 @@ export function linkPlacement(r: Reading, cell: Cell, of?: string): string | und
     const level = r.at(properties, 'SpreadLevel');
     const spreadLevel = r.text(level);
     const isKnown = strategy !== undefined && !isUnknown(level);
-    return isKnown ? known({ name: id, strategy, spreadLevel }) : unreadable('not resolved');
+    return isKnown ? known({ name: id, strategy, spreadLevel }) : unreadable('unresolved');
   };
   const link = { kind: 'placement', facts: r.snapshot.placementGroups, describe } as const;
   return followOrMark(r, cell, { setting: 'placementGroup', of }, link);
@@ -105,7 +105,7 @@ export function linkProfile(r: Reading, cell: Cell, of: string): string | undefi
 }
 
 export function linkKmsKey(r: Reading, cell: Cell, target: Target): string | undefined {
-  const describe = (): Fact<never> => unreadable('the template creates it');
+  const describe = (): Fact<never> => unreadable('unresolved');
   return followOrMark(r, cell, target, { kind: 'key', facts: r.snapshot.kmsKeys, describe });
 }
 

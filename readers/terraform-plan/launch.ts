@@ -70,7 +70,7 @@ function configurationUse({ links }: Reading, value: Value): Use {
 
 function sourceOf(reading: Reading, use: Use, overrides: Value[], others: Source[]): Source {
   const { ref, resource, gap } = use;
-  const unread = gap === undefined ? notRead : unreadable(gap);
+  const unread = gap === undefined ? notRead : unreadable('unresolved');
   if (gap !== undefined) {
     const whose = listed(overrides.flatMap((override) => text(at(override, 'instance_type')) ?? []));
     skip(reading, `the launch settings of ${reading.snapshot.subject.address}${whose && ` for ${whose}`} (${gap})`);

@@ -16,7 +16,7 @@ interface Referent<T> {
   describe(values: Value, id: string, reading: Reading): T | undefined;
 }
 
-const NOT_SHOWN = unreadable('the plan does not show it');
+const NOT_SHOWN = unreadable('unresolved');
 
 function referent<K extends keyof Snapshot, T = Snapshot[K] extends FactsById<infer U> ? U : never>(
   field: K,

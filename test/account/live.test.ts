@@ -40,7 +40,7 @@ describe('the live account', () => {
   it.each([
     ['InvalidAMIID.NotFound', { state: 'absent' }],
     ['InvalidAMIID.Unavailable', { state: 'absent' }],
-    ['UnauthorizedOperation', { state: 'unreadable', reason: 'access denied' }],
+    ['UnauthorizedOperation', { state: 'unreadable', why: 'denied' }],
   ])('takes %s for %o', async (code, fact) => {
     await fakeAws(() => ec2Error(code));
     const reader = createReader(liveAccount());
@@ -94,7 +94,7 @@ describe('limits on reads', () => {
     );
     expect(await createReader(account).list('Subnets', { ids: [] })).toEqual({
       state: 'unreadable',
-      reason: 'timed out',
+      why: 'timed-out',
     });
   });
 });

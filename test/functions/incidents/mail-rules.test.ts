@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { ReadFailure } from '../../../account/read-failure.js';
-import { THROTTLED } from '../../../core/model/fact.js';
 import { DEFAULT_OPTIONS } from '../../../core/stack/config.js';
 import { failed, failureEvent, group, instances, launched, mixed, tags } from '../../support/account.js';
 import { misplaced, PLACEMENT, recovered, SHORTAGE, testStack } from '../../support/stack.js';
@@ -163,7 +162,7 @@ describe('a fault that may clear', () => {
 
   it('still waits when the read was only throttled', async () => {
     const stack = testStack(short(0));
-    stack.services.account.AutoScalingGroups = () => Promise.reject(new ReadFailure(THROTTLED));
+    stack.services.account.AutoScalingGroups = () => Promise.reject(new ReadFailure('throttled'));
     await stack.send(failure(0, SHORTAGE));
     expect(stack.kinds()).toEqual([]);
   });

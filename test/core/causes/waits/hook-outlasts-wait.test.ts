@@ -50,7 +50,7 @@ causeSuite('hook-outlasts-wait', {
     'a wait that is off': code('terraform', { capacityWait: 0 }),
     'a wait that is not resolved': code('terraform', { unresolved: ['capacityWait'] }),
     'a heartbeat that is not resolved': code('terraform', { unresolved: ['hookHeartbeat'] }),
-    'hooks that were not read': code('terraform', {}, unreadable('not read')),
+    'hooks that were not read': code('terraform', {}, unreadable('not-read')),
     'a terminating hook': code('terraform', {}, [launchHook(1500, { transition: 'terminating' })]),
     'a group of no instances': code('terraform', {}, [launchHook(1500)], { min: 0 }),
     'a pause that waits for no signal': code('cloudformation', {
