@@ -13,7 +13,7 @@ import { gatherNeeds } from './gather/needs.js';
 import { createReader, type Reader } from './gather/reader.js';
 import { readReferences } from './gather/references.js';
 
-/** The kinds of resource that a plan or a template can create for itself. The account has yet to hear of those. */
+/** The kinds of resource that a plan or a template can create for itself. The account has yet to recogniseFailures of those. */
 const CREATED = [
   'images',
   'subnets',

@@ -5,7 +5,8 @@ import type {
   PolicyViolation,
 } from 'aws-cdk-lib';
 import { fails, judge } from '../api/check.js';
-import { CAUSE_IDS, type CauseId, isCauseId } from '../core/model/cause-ids.js';
+import { CATALOGUE, findCause } from '../core/causes/catalogue.js';
+import type { CauseId } from '../core/model/cause-ids.js';
 import type { Note } from '../core/model/note.js';
 import { noteParagraphs } from '../core/text/note-text.js';
 import { printable } from '../core/text/quote.js';
@@ -37,11 +38,11 @@ function toViolation(note: Note, failing: boolean): PolicyViolation {
 export class AsgGuardrailChecks implements IPolicyValidationPlugin {
   readonly name: string = manifest.name;
   readonly version: string = manifest.version;
-  readonly ruleIds: string[] = Object.values(CAUSE_IDS).flat();
+  readonly ruleIds: string[] = CATALOGUE.map(({ id }) => id);
   private readonly props: AsgGuardrailChecksProps;
 
   constructor(props: AsgGuardrailChecksProps = {}) {
-    const stray = props.ignore?.find((id) => !isCauseId(id));
+    const stray = props.ignore?.find((id) => !findCause(id));
     if (stray !== undefined) throw new UserError(`AsgGuardrailChecks: there is no cause ${quoted(stray)} to ignore.`);
     if (![undefined, 'error', 'warning'].includes(props.failOn)) {
       throw new UserError('AsgGuardrailChecks: failOn must be "error" or "warning".');

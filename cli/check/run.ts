@@ -1,5 +1,5 @@
 import { fails, judge } from '../../api/check.js';
-import { CAUSE_IDS, isCauseId } from '../../core/model/cause-ids.js';
+import { CATALOGUE, findCause } from '../../core/causes/catalogue.js';
 import { distinct } from '../../core/model/lists.js';
 import type { Report, Severity } from '../../core/model/note.js';
 import { counted, listed, quoted } from '../../core/text/words.js';
@@ -69,9 +69,9 @@ function summaryOf({ notes, notChecked }: Report, files: readonly Checkable[]): 
 
 export async function runCheck(paths: readonly string[], options: CheckOptions, io: Io): Promise<void> {
   const ignored = (options.ignore ?? []).flatMap((text) => text.split(/[\s,]+/)).filter(Boolean);
-  const stray = ignored.find((id) => !isCauseId(id));
+  const stray = ignored.find((id) => !findCause(id));
   if (stray !== undefined) {
-    const ids = Object.values(CAUSE_IDS).flat();
+    const ids = CATALOGUE.map(({ id }) => id);
     throw await unknownName('--ignore: there is no cause', stray, ids, "A note gives its cause's id in brackets.");
   }
   const live =

@@ -1,4 +1,4 @@
-import { withoutBlob } from '../../core/diagnosis/recognise.js';
+import { withoutEncodedMessage } from '../../core/diagnosis/recognise.js';
 import type { ReadKey } from '../../core/model/reads.js';
 import { TAGS } from '../../core/model/tags.js';
 
@@ -51,7 +51,7 @@ function fieldToSave(key: ReadKey, name: string, value: unknown): unknown {
   }
   if (typeof value !== 'string') return value;
   if (key === 'Policy' && name === 'Policy') return bareKeyPolicy(value);
-  return withoutBlob(value);
+  return withoutEncodedMessage(value);
 }
 
 /** One item of an answer as JSON that is fit for a bug report. */

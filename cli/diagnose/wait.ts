@@ -1,5 +1,5 @@
 import type { Look } from '../../account/look.js';
-import { isFault } from '../../core/diagnosis/diagnose.js';
+import { isFault } from '../../core/diagnosis/diagnosed.js';
 import { ifKnown, isPassing } from '../../core/model/fact.js';
 import { isShort } from '../../core/model/group.js';
 import type { Observed } from '../../core/model/observed.js';

@@ -1,9 +1,10 @@
 import { look } from '../../account/look.js';
+import { recommendWaits } from '../../core/diagnosis/waits.js';
 import type { Dialect } from '../../core/model/dialect.js';
 import type { Report } from '../../core/model/note.js';
 import type { Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
-import { type Recommendation, recommendWaits } from '../../core/timing/recommend.js';
+import type { Recommendation } from '../../core/timing/recommendation.js';
 import { findGroup, type OpenedAccount } from '../open-account.js';
 
 /** Five pages. About half of them are launches, which is plenty to measure and still today's group. */

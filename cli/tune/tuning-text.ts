@@ -1,3 +1,4 @@
+import { lastingFault } from '../../core/diagnosis/waits.js';
 import { spell } from '../../core/dialects/snippet.js';
 import type { Dialect } from '../../core/model/dialect.js';
 import { stateWords } from '../../core/text/group-state.js';
@@ -5,7 +6,7 @@ import { printable } from '../../core/text/quote.js';
 import { counted, duration } from '../../core/text/words.js';
 import { TERRAFORM_DEFAULT_WAIT } from '../../core/timing/deploy-waits.js';
 import { launchHistory } from '../../core/timing/launch-history.js';
-import { lastingFault, type Recommendation } from '../../core/timing/recommend.js';
+import type { Recommendation } from '../../core/timing/recommendation.js';
 import { summaryText } from '../../core/timing/statistics.js';
 import { type Paint, placeOf, reportParagraphs, stylesOf } from '../print.js';
 import { histogram } from './histogram.js';

@@ -1,9 +1,10 @@
-import type { CauseId, Family } from '../model/cause-ids.js';
+import type { CauseId } from '../model/cause-ids.js';
 import type { Change } from '../model/change.js';
 import type { Basis, NoteFacts, Outlook, Severity } from '../model/note.js';
 import type { Failure } from '../model/observed.js';
 import type { Need, Snapshot } from '../model/snapshot.js';
 import type { Instant } from '../model/time.js';
+import type { Trait } from './traits.js';
 
 /** The named groups of the patterns that matched. A message cut short lacks some. */
 export type Values = Partial<Record<string, string>>;
@@ -24,7 +25,7 @@ export interface FixDraft {
   summary: string;
   /** The edit. It is tried on a copy of the snapshot, and dropped if the fault stays or another appears. */
   changes?: Change[];
-  /** A command or a text that is no edit of a setting. Build it with render/quote.ts. It follows the edit. */
+  /** A command or a text that is no edit of a setting. Build it with text/quote.ts. It follows the edit. */
   snippet?: string;
   checked?: string[];
   notChecked?: string[];
@@ -60,6 +61,8 @@ export interface Finding {
   mail?: MailRule;
   /** Set when only some zones or types fail, so that other launches still succeed. */
   partial?: boolean;
+  /** Which fault this is, for a cause that covers several. An id that incidents store, so never rename one. */
+  variant?: string;
   /** Tells two occurrences of one cause apart for mailing, such as a refresh's id. */
   key?: string;
   /** When the finding lapses from age alone. If it goes after this, no closing mail claims a recovery. */
@@ -74,6 +77,12 @@ export interface Finding {
 export interface Cause {
   id: CauseId;
   outlook: Outlook;
+  traits: readonly Trait[];
+  /**
+   * The facts that tell two faults of this cause apart, such as the name of the missing key pair. With none, a group
+   * has one such fault at most. Incidents store these names.
+   */
+  identifiedBy?: string[];
   /** The long text, for `explain <cause-id>` and the cause reference. */
   doc: { meaning: string; confirm: string; fix: string };
 
@@ -90,8 +99,8 @@ export interface Cause {
 
   /** Causes whose message AWS gives when this is the real fault. If `inspect` finds it, it takes that message. */
   disguises?: CauseId[];
-  /** Causes or families that, when present, make this one a symptom: it comes later and sends no new mail. */
-  symptomOf?: (CauseId | Family)[];
+  /** Causes, or causes with a trait, that, when present, make this one a symptom: it comes later and sends no new mail. */
+  symptomOf?: (CauseId | Trait)[];
 
   /** Extra facts to read. Asked once its message or a disguise is seen, or `inspect` finds something without them. */
   needs?(snapshot: Snapshot, said: Said | undefined): Need[];

@@ -1,9 +1,11 @@
 import type { Cause } from './cause.js';
 import { launchCallFix } from './shared/launch-call-fix.js';
+import { LAUNCH_FAULT } from './traits.js';
 
-export const unknown: Cause = {
+export const unknown = {
   id: 'unknown',
   outlook: 'unknown',
+  traits: LAUNCH_FAULT,
   doc: {
     meaning: 'A launch failed with a message that names no cause in this catalogue.',
     confirm: 'Nothing is confirmed. The message is quoted whole, and the deployed stack counts it in a metric.',
@@ -16,4 +18,4 @@ export const unknown: Cause = {
       launchCallFix(snapshot, "Find the failed call in CloudTrail. It has the full request and EC2's error code."),
     ],
   }),
-};
+} satisfies Cause;

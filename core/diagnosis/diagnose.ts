@@ -1,33 +1,19 @@
-import { CATALOGUE } from '../causes/catalogue.js';
+import { CATALOGUE, hasTrait } from '../causes/catalogue.js';
 import type { MailRule } from '../causes/cause.js';
-import { type CauseId, familyOf } from '../model/cause-ids.js';
 import { ifKnown } from '../model/fact.js';
 import { isShort, isStuck } from '../model/group.js';
 import { distinct } from '../model/lists.js';
-import { type Note, type Outlook, SEVERITY_RANK, type Severity } from '../model/note.js';
+import type { Note, Outlook, Severity } from '../model/note.js';
 import { REFRESH_NEWS, refreshAtStake, stoppedAt } from '../model/refresh.js';
 import { groupOf, type Snapshot } from '../model/snapshot.js';
 import { isIgnored } from '../model/tags.js';
 import type { Instant } from '../model/time.js';
+import { type Diagnosed, isFault } from './diagnosed.js';
 import { sortFailures } from './failures.js';
 import { type Found, findAll } from './findings.js';
+import { identityOf } from './identity.js';
+import { isSymptomOf, ranked } from './rank.js';
 import { soundFixes } from './recheck.js';
-
-/** A note, with what the mail rules need to know about it. */
-export interface Diagnosed {
-  note: Note;
-  mail: MailRule;
-  /** Names this occurrence: the cause, and the finding's own key if it has one. */
-  key: string;
-  /** The finding's own key. Faults that share one, such as a refresh's failure and its rollback, are one story. */
-  occurrence?: string;
-  /** The cause that AWS's message names, which the note falls back to if the facts cannot be read. */
-  heard?: CauseId;
-  /** Whether another note in the same diagnosis explains this one. */
-  symptom: boolean;
-  partial?: boolean;
-  expiresAt?: Instant;
-}
 
 export interface Diagnosis {
   /** Root causes first, then their symptoms, then advice and info. */
@@ -57,14 +43,14 @@ function mailRuleOf(
   if (severity === 'info') return 'never';
   const group = groupOf(snapshot);
   const harmful = said !== undefined || (!finding.partial && group !== undefined && isStuck(group));
-  if (familyOf(cause.id) === 'launch' && !harmful) return 'advice';
+  if (hasTrait(cause.id, 'failsLaunches') && !harmful) return 'advice';
   return outlook === 'needs-change' ? 'at-once' : 'if-lasting';
 }
 
 function toNote(found: Found, all: readonly Found[], snapshot: Snapshot, now: Instant, severity: Severity): Note {
   const { cause, finding, said, by } = found;
   const disguised = said !== undefined && said.cause !== cause.id;
-  const ofRefresh = snapshot.launch.from === 'refresh' && familyOf(cause.id) === 'launch';
+  const ofRefresh = snapshot.launch.from === 'refresh' && hasTrait(cause.id, 'failsLaunches');
   const facts = Object.entries(finding.facts ?? {}).filter(([, value]) => value !== undefined);
   return {
     cause: cause.id,
@@ -86,67 +72,40 @@ function toNote(found: Found, all: readonly Found[], snapshot: Snapshot, now: In
   };
 }
 
-/** Whether the note is about harm done, as opposed to advice or info. */
-export function isFault({ mail }: Pick<Diagnosed, 'mail'>): boolean {
-  return mail === 'at-once' || mail === 'if-lasting' || mail === 'once';
+type Judged = Omit<Diagnosed, 'symptom'>;
+
+function judge(found: Found, all: readonly Found[], snapshot: Snapshot, now: Instant): Judged {
+  const { cause, finding, said } = found;
+  const refresh = refreshAtStake(ifKnown(snapshot.refreshes), ifKnown(snapshot.activities) ?? [], now);
+  const note = toNote(found, all, snapshot, now, severityOf(found, snapshot, refresh !== undefined));
+  // The launches of a refresh that has stopped are not tried again, so their fault goes when the refresh is old news.
+  const stopped = refresh && hasTrait(cause.id, 'failsLaunches') ? stoppedAt(refresh) : undefined;
+  return {
+    note,
+    mail: mailRuleOf(found, snapshot, note.severity, note.outlook),
+    key: finding.key === undefined ? cause.id : `${cause.id} ${finding.key}`,
+    occurrence: finding.key,
+    identity: identityOf(cause, finding, note.facts),
+    heard: said?.cause,
+    partial: finding.partial,
+    expiresAt: finding.expiresAt ?? (stopped === undefined ? undefined : stopped + REFRESH_NEWS),
+  };
 }
 
-function isSymptom(own: Found, items: readonly Omit<Diagnosed, 'symptom'>[]): boolean {
-  return items.some((other) => {
-    const { cause } = other.note;
-    const explains = own.cause.symptomOf?.some((root) => root === cause || root === familyOf(cause));
-    return explains && cause !== own.cause.id && isFault(other);
-  });
-}
-
-function rankOf(item: Diagnosed): number[] {
-  const { severity, cause, awsSaid } = item.note;
-  return [
-    severity === 'info' ? 1 : 0,
-    isFault(item) || severity === 'error' ? 0 : 1,
-    item.symptom ? 1 : 0,
-    -SEVERITY_RANK[severity],
-    cause === 'unknown' ? 1 : 0,
-    awsSaid ? 0 : 1,
-    CATALOGUE.findIndex(({ id }) => id === cause),
-  ];
-}
-
-function byRank(a: Diagnosed, b: Diagnosed): number {
-  const other = rankOf(b);
-  return (
-    rankOf(a)
-      .map((rank, i) => rank - (other[i] ?? 0))
-      .find((difference) => difference !== 0) ?? 0
-  );
+function hasRootAmong(others: readonly Judged[], { note }: Judged): boolean {
+  return others.some((other) => isFault(other) && isSymptomOf(note.cause, other.note.cause));
 }
 
 /** Judges a snapshot. It reads no clock and calls nothing, so the same snapshot always gives the same notes. */
 export function diagnose(snapshot: Snapshot, now: Instant): Diagnosis {
   const failures = sortFailures(snapshot, now);
-  const refresh = refreshAtStake(ifKnown(snapshot.refreshes), ifKnown(snapshot.activities) ?? [], now);
-  const stopped = refresh && stoppedAt(refresh);
   const { found: all, doubted } = findAll(snapshot, now, failures);
   const shown = all.filter(({ cause }) => !isIgnored(groupOf(snapshot)?.tags, cause.id));
 
-  const judged = shown.map((found) => {
-    const { cause, finding } = found;
-    const note = toNote(found, all, snapshot, now, severityOf(found, snapshot, refresh !== undefined));
-    const lapses = stopped !== undefined && familyOf(cause.id) === 'launch' ? stopped + REFRESH_NEWS : undefined;
-    const mail = mailRuleOf(found, snapshot, note.severity, note.outlook);
-    const key = finding.key === undefined ? cause.id : `${cause.id} ${finding.key}`;
-    return {
-      found,
-      note,
-      mail,
-      key,
-      occurrence: finding.key,
-      heard: found.said?.cause,
-      partial: finding.partial,
-      expiresAt: finding.expiresAt ?? lapses,
-    };
-  });
-  const items = judged.map(({ found, ...item }) => ({ ...item, symptom: isSymptom(found, judged) })).sort(byRank);
+  const judged = shown
+    .toSorted((a, b) => CATALOGUE.indexOf(a.cause) - CATALOGUE.indexOf(b.cause))
+    .map((found) => judge(found, all, snapshot, now));
+  const items = ranked(judged.map((item) => ({ ...item, symptom: hasRootAmong(judged, item) })));
 
   const group = groupOf(snapshot);
   const unexplained =

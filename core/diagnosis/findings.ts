@@ -1,13 +1,13 @@
-import { CATALOGUE, findCause } from '../causes/catalogue.js';
+import { CATALOGUE, findCause, hasTrait } from '../causes/catalogue.js';
 import type { Cause, Finding, Said } from '../causes/cause.js';
 import { unknown } from '../causes/unknown.js';
-import { type CauseId, familyOf } from '../model/cause-ids.js';
+import type { CauseId } from '../model/cause-ids.js';
 import { distinct, groupBy } from '../model/lists.js';
 import type { Failure } from '../model/observed.js';
 import { emptySnapshot, type Need, type Snapshot } from '../model/snapshot.js';
 import { DAY, type Instant, MINUTE } from '../model/time.js';
 import { type Failures, sortFailures } from './failures.js';
-import { normalise, recognise, valuesOf, withoutBlob } from './recognise.js';
+import { normalise, recognise, valuesOf, withoutEncodedMessage } from './recognise.js';
 
 /** A cause's finding, and what led to it. */
 export interface Found {
@@ -17,7 +17,7 @@ export interface Found {
   said?: Said;
 }
 
-const LAUNCH_CAUSES = CATALOGUE.filter(({ id }) => familyOf(id) === 'launch');
+const LAUNCH_CAUSES = CATALOGUE.filter(({ id }) => hasTrait(id, 'failsLaunches'));
 
 /** Failures further apart than this are not the same attempt: the older fault may have been mended since. */
 const ONE_ATTEMPT = 10 * MINUTE;
@@ -27,12 +27,12 @@ export function launchCauseOf(message: string): CauseId {
   return (recognise(normalise(message), LAUNCH_CAUSES)?.cause ?? unknown).id;
 }
 
-function hear(failures: readonly Failure[], snapshot: Snapshot): Said[] {
+function recogniseFailures(failures: readonly Failure[], snapshot: Snapshot): Said[] {
   const causes = snapshot.origin === 'text' ? CATALOGUE : LAUNCH_CAUSES;
   const newest = failures[0]?.startedAt ?? 0;
   const recent = failures.filter(({ startedAt = newest }) => newest - startedAt <= ONE_ATTEMPT);
   const read = [...groupBy(recent, ({ message }) => message)].flatMap(([text, same]) => {
-    const message = withoutBlob(normalise(text));
+    const message = withoutEncodedMessage(normalise(text));
     const cause = recognise(message, causes)?.cause ?? unknown;
     const values = valuesOf(cause, message);
     return same.map((failure) => ({ cause: cause.id, failure: { ...failure, message, values } }));
@@ -57,7 +57,12 @@ export function inspectAll(snapshot: Snapshot, now: Instant, heard: readonly Sai
 }
 
 /** The message explained on its own word, for when launches go on failing with it whatever the facts say. */
-function despiteFacts(cause: Cause, said: Said, { subject, dialect }: Snapshot, now: Instant): Finding | undefined {
+function explainFromMessageAlone(
+  cause: Cause,
+  said: Said,
+  { subject, dialect }: Snapshot,
+  now: Instant,
+): Finding | undefined {
   const finding = cause.explain?.(said, emptySnapshot('account', subject, dialect), now);
   const line = "The account's facts do not show this, but launches go on failing with this message.";
   return finding && { ...finding, evidence: [...finding.evidence, line] };
@@ -71,9 +76,9 @@ export interface Findings {
 
 /** Inspects, then explains each message that no inspection accounts for. */
 export function findAll(snapshot: Snapshot, now: Instant, failures: Failures): Findings {
-  const current = hear(failures.current, snapshot);
+  const current = recogniseFailures(failures.current, snapshot);
   // A shortage that has passed must not be pinned on a fault that only looks like one.
-  const lasting = hear(failures.passed, snapshot).filter(
+  const lasting = recogniseFailures(failures.passed, snapshot).filter(
     (old) => findCause(old.cause)?.outlook === 'needs-change' && !current.some(({ cause }) => cause === old.cause),
   );
   const inspected = inspectAll(snapshot, now, [...current, ...lasting]);
@@ -84,7 +89,7 @@ export function findAll(snapshot: Snapshot, now: Instant, failures: Failures): F
     if (finding) return failures.retrying && (finding.outlook ?? cause.outlook) === 'may-clear' ? undefined : finding;
     doubted.push(said);
     const failedSince = (said.failures[0]?.startedAt ?? 0) > (snapshot.observed.doubtedAt ?? Number.POSITIVE_INFINITY);
-    return failedSince ? despiteFacts(cause, said, snapshot, now) : undefined;
+    return failedSince ? explainFromMessageAlone(cause, said, snapshot, now) : undefined;
   };
   // Launches elsewhere that succeed do not mend a fault in one zone or type.
   const explainPassed = (cause: Cause, said: Said): Finding | undefined => {
@@ -104,7 +109,7 @@ export function findAll(snapshot: Snapshot, now: Instant, failures: Failures): F
 /** The extra facts that would confirm or rule out what the snapshot hints at so far. */
 export function needsOf(snapshot: Snapshot, now: Instant): Need[] {
   const failures = sortFailures(snapshot, now);
-  const heard = hear(failures.current, snapshot);
+  const heard = recogniseFailures(failures.current, snapshot);
   const { found } = findAll(snapshot, now, failures);
   return distinct(
     CATALOGUE.flatMap((cause) => {
@@ -117,7 +122,7 @@ export function needsOf(snapshot: Snapshot, now: Instant): Need[] {
 
 /** The extra facts that AWS's messages alone call for. */
 export function needsOfMessages(snapshot: Snapshot, now: Instant): Need[] {
-  const heard = hear(sortFailures(snapshot, now).current, snapshot);
+  const heard = recogniseFailures(sortFailures(snapshot, now).current, snapshot);
   return CATALOGUE.flatMap((cause) => {
     const said = saidAbout(cause, heard);
     return (said && cause.needs?.(snapshot, said)) ?? [];

@@ -1,6 +1,6 @@
+import { hasTrait } from '../causes/catalogue.js';
 import type { FixDraft } from '../causes/cause.js';
 import { spell } from '../dialects/snippet.js';
-import { familyOf } from '../model/cause-ids.js';
 import type { Fix } from '../model/note.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { Instant } from '../model/time.js';
@@ -12,7 +12,7 @@ function isSound(draft: FixDraft, own: Found, before: readonly Found[], snapshot
   if (!draft.changes?.length) return true;
   return inspectAll(applyChanges(snapshot, draft.changes, now), now).every(({ cause, finding }) => {
     if (cause === own.cause) return false;
-    const harmful = finding.severity === undefined ? familyOf(cause.id) === 'launch' : finding.severity === 'error';
+    const harmful = finding.severity === undefined ? hasTrait(cause.id, 'failsLaunches') : finding.severity === 'error';
     return !harmful || before.some((found) => found.cause === cause);
   });
 }

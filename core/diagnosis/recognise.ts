@@ -58,7 +58,7 @@ export function valuesOf(cause: Cause, message: string): Values {
   return values;
 }
 
-/** The blob is long, and decodes to details of the account's policies. */
-export function withoutBlob(message: string): string {
+/** An encoded authorization message is long, and decodes to details of the account's policies. */
+export function withoutEncodedMessage(message: string): string {
   return message.replace(/(Encoded authorization failure message: ?)[\w-]{20,}/gi, '$1...');
 }

@@ -1,4 +1,7 @@
-/** Cause ids are public: they appear in JSON, events, suppressions and docs. Add freely, rename none. */
+/**
+ * Cause ids are public: they appear in JSON, events, suppressions and docs. Add freely, rename none.
+ * The lists are the sections of the cause reference, and decide nothing else.
+ */
 export const CAUSE_IDS = {
   launch: [
     'placement-group-type-unsupported',
@@ -86,17 +89,4 @@ export const CAUSE_IDS = {
   deploy: ['desired-capacity-reset', 'count-index-shift', 'set-indexed'],
 } as const;
 
-export type Family = keyof typeof CAUSE_IDS;
-export type CauseId = (typeof CAUSE_IDS)[Family][number];
-
-const FAMILIES = new Map<string, Family>(
-  Object.entries(CAUSE_IDS).flatMap(([family, ids]) => ids.map((id) => [id, family as Family])),
-);
-
-export function isCauseId(text: string): text is CauseId {
-  return FAMILIES.has(text);
-}
-
-export function familyOf(id: CauseId): Family {
-  return FAMILIES.get(id) as Family;
-}
+export type CauseId = (typeof CAUSE_IDS)[keyof typeof CAUSE_IDS][number];

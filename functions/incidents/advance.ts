@@ -1,4 +1,4 @@
-import type { Diagnosed } from '../../core/diagnosis/diagnose.js';
+import type { Diagnosed } from '../../core/diagnosis/diagnosed.js';
 import { DAY, HOUR, type Instant, SECOND } from '../../core/model/time.js';
 import type { MailTimings, Options } from '../../core/stack/config.js';
 import { advanceIncident, type IncidentStep, isOngoing } from './incident.js';

@@ -1,4 +1,4 @@
-import { type CauseId, familyOf } from '../../core/model/cause-ids.js';
+import { hasTrait } from '../../core/causes/catalogue.js';
 import { DAY, type Instant, SECOND } from '../../core/model/time.js';
 import type { MailTimings } from '../../core/stack/config.js';
 import type { Ending } from '../mail/closing-mail.js';
@@ -6,21 +6,24 @@ import type { IncidentStep } from './incident.js';
 import type { Incident } from './record.js';
 import type { Sighting } from './sighting.js';
 
-const HEALTH_LOOPS: string[] = ['instances-never-healthy', 'grace-period-too-short'] satisfies CauseId[];
-
-/** Turning health checks off stops such a loop and mends nothing, so only healthy targets end it. */
+/** Whether only healthy targets can close the incident. */
 export function waitsForHealth(incident: Incident | undefined): boolean {
-  return incident?.told.some(({ cause }) => HEALTH_LOOPS.includes(cause)) ?? false;
+  return incident?.told.some(({ cause }) => hasTrait(cause, 'failsHealthChecks')) ?? false;
 }
 
 function calmEnding(incident: Incident, { group, lastLaunchFailed }: Sighting): Ending {
   if (typeof group === 'object' && group.desired === 0) return 'scaled-to-zero';
-  const aboutLaunches = incident.told.some(({ cause }) => familyOf(cause as CauseId) === 'launch');
+  const aboutLaunches = incident.told.some(({ cause }) => hasTrait(cause, 'failsLaunches'));
   return aboutLaunches && lastLaunchFailed ? 'no-demand' : 'recovered';
 }
 
 /** Runs the clocks of a mailed incident none of whose faults shows any more. */
-export function quieten(incident: Incident, sighting: Sighting, now: Instant, timings: MailTimings): IncidentStep {
+export function advanceToClose(
+  incident: Incident,
+  sighting: Sighting,
+  now: Instant,
+  timings: MailTimings,
+): IncidentStep {
   const { group, unread, failsChecks } = sighting;
   const seen = typeof group === 'object' && unread.every((part) => incident.unread?.includes(part));
   const calm = seen && group.ready >= group.desired && !(failsChecks && waitsForHealth(incident));

@@ -1,10 +1,11 @@
-import type { Diagnosed } from '../../core/diagnosis/diagnose.js';
-import { familyOf } from '../../core/model/cause-ids.js';
+import { hasTrait } from '../../core/causes/catalogue.js';
+import type { Diagnosed } from '../../core/diagnosis/diagnosed.js';
+import { isOtherFault } from '../../core/diagnosis/identity.js';
 import { SEVERITY_RANK } from '../../core/model/note.js';
 import { type Instant, SECOND } from '../../core/model/time.js';
 import type { MailTimings } from '../../core/stack/config.js';
 import type { Ending } from '../mail/closing-mail.js';
-import { quieten } from './closing.js';
+import { advanceToClose } from './closing.js';
 import type { Incident, ToldFault } from './record.js';
 import type { Sighting } from './sighting.js';
 
@@ -32,8 +33,8 @@ function isSame(item: Diagnosed, fault: ToldFault): boolean {
   return item.note.basis !== 'confirmed' && item.note.cause === fault.heard;
 }
 
-function toTold({ key, occurrence, heard, note }: Diagnosed): ToldFault {
-  return { key, occurrence, heard, cause: note.cause, severity: note.severity, headline: note.headline };
+function toTold({ key, occurrence, heard, identity, note }: Diagnosed): ToldFault {
+  return { key, occurrence, heard, identity, cause: note.cause, severity: note.severity, headline: note.headline };
 }
 
 /** Adds faults to the told ones. One that is there keeps its place, and the worse of its two severities. */
@@ -43,6 +44,13 @@ function withTold(told: readonly ToldFault[], faults: readonly ToldFault[]): Tol
     byKey.set(fault.key, byKey.get(fault.key)?.severity === 'error' ? { ...fault, severity: 'error' } : fault);
   }
   return [...byKey.values()].slice(-MOST_TOLD);
+}
+
+function withIdentities(told: readonly ToldFault[], showing: readonly Diagnosed[]): ToldFault[] {
+  return told.map((fault) => ({
+    ...fault,
+    identity: fault.identity ?? showing.find(({ key }) => key === fault.key)?.identity,
+  }));
 }
 
 /** The leads, behind their root causes if they are only symptoms; then every other fault; then the advice. */
@@ -75,7 +83,7 @@ function tracked(before: Incident | undefined, { diagnosis }: Sighting, now: Ins
     .map(({ key, note }) => {
       const seen = incident.waiting.find((one) => one.key === key)?.since ?? now;
       // In a mailed incident the run of failures may be the told fault's, so a new fault starts its own clock.
-      const dated = familyOf(note.cause) === 'launch' && incident.mailedAt === undefined;
+      const dated = hasTrait(note.cause, 'failsLaunches') && incident.mailedAt === undefined;
       return { key, since: dated ? Math.min(seen, failingSince) : seen };
     });
   return {
@@ -97,13 +105,13 @@ function isWorse({ note, heard }: Diagnosed, incident: Incident, { group, stuck 
 
 /** Whether someone changed the launch since the last mail, and it now fails in the same way over something else. */
 function isFailedRepair(
-  { key, note, heard }: Diagnosed,
+  { key, identity, heard }: Diagnosed,
   { told, mailedAt = 0 }: Incident,
   { changedAt = 0 }: Sighting,
   now: Instant,
 ): boolean {
   const changed = heard !== undefined && changedAt > mailedAt && changedAt <= now;
-  return changed && told.some((fault) => fault.key === key && fault.headline !== note.headline);
+  return changed && told.some((fault) => fault.key === key && isOtherFault(fault.identity ?? {}, identity));
 }
 
 /** The faults that call for a mail now. */
@@ -155,12 +163,13 @@ export function advanceIncident(
   const showing = items.filter(
     (item) => item.note.severity !== 'info' && incident.told.some((fault) => isSame(item, fault)),
   );
-  if (showing.length === 0) return quieten(incident, sighting, now, timings);
+  if (showing.length === 0) return advanceToClose(incident, sighting, now, timings);
   // A symptom that outlives its root must not then pass for a new fault. It was not mailed, so not as an error.
   const symptoms = ongoing
     .filter(({ symptom }) => symptom)
     .map((item): ToldFault => ({ ...toTold(item), severity: 'warning' }));
-  const next = { ...troubled, told: withTold(incident.told, symptoms), lapsesAt: lapseOf(showing) };
+  const told = withTold(withIdentities(incident.told, showing), symptoms);
+  const next = { ...troubled, told, lapsesAt: lapseOf(showing) };
   const silence = incident.reminders === 0 ? timings.firstReminderSeconds : timings.laterReminderSeconds;
   if (now - incident.mailedAt < silence * SECOND) return { incident: next };
   const reminded = { ...next, mailedAt: now, reminders: incident.reminders + 1 };

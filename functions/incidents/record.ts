@@ -60,7 +60,10 @@ const toldFault = z.object({
   occurrence: maybeText,
   heard: maybeText,
   cause: text,
+  /** Unset in a fault that was stored before notes had one. The next look fills it in. */
+  identity: z.optional(z.record(text, text)),
   severity,
+  /** For the closing mail. It is never compared. */
   headline: text,
 });
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
+import { recommendWaits } from '../../core/diagnosis/waits.js';
 import { ifKnown } from '../../core/model/fact.js';
 import type { Note } from '../../core/model/note.js';
 import { isActive } from '../../core/model/refresh.js';
@@ -9,7 +10,6 @@ import { tuningOf } from '../../core/model/tuning.js';
 import type { Config } from '../../core/stack/config.js';
 import { toParameters } from '../../core/timing/parameters.js';
 import { raiseOf } from '../../core/timing/raise.js';
-import { recommendWaits } from '../../core/timing/recommend.js';
 import { type GroupRecord, raise } from './record.js';
 import { isLeftOut } from './watch.js';
 

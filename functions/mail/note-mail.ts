@@ -1,4 +1,4 @@
-import { familyOf } from '../../core/model/cause-ids.js';
+import { hasTrait } from '../../core/causes/catalogue.js';
 import { isShort } from '../../core/model/group.js';
 import { distinct } from '../../core/model/lists.js';
 import type { Note } from '../../core/model/note.js';
@@ -42,7 +42,7 @@ function adviceLine({ headline, evidence, fixes }: Note): string {
 }
 
 function footer({ subject, group }: Snapshot, notes: readonly Note[]): string {
-  const aboutRefresh = notes.every(({ cause }) => familyOf(cause) === 'refresh');
+  const aboutRefresh = notes.every(({ cause }) => hasTrait(cause, 'aboutRefresh'));
   const name = { 'auto-scaling-group-name': subject.group };
   const causes = `Cause: ${notes.map(({ cause }) => cause).join(', ')}`;
   if (group.state === 'absent') {

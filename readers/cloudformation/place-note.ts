@@ -1,4 +1,5 @@
-import { inspectAll } from '../../core/diagnosis/findings.js';
+import { isDeepStrictEqual } from 'node:util';
+import { diagnose } from '../../core/diagnosis/diagnose.js';
 import type { Note } from '../../core/model/note.js';
 import type { Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
@@ -25,17 +26,18 @@ export function constructOf({ cell }: Resource): string | undefined {
   return textOf(dig(cell.value, 'Metadata', 'aws:cdk:path'));
 }
 
-/** Whether the finding is gone, or reads otherwise, when the parameter is unknown. */
+function gistOf({ severity, facts, fixes }: Note): unknown {
+  const settings = fixes.flatMap(({ changes }) => changes).map(({ setting, from }) => ({ setting, from }));
+  return { severity, facts, atFault: settings[0] };
+}
+
+/** Whether the finding is gone, or has other facts or fixes other settings, when the parameter is unknown. */
 function restsOn(note: Note, group: ReadGroup, parameter: string, now: Instant): boolean {
   const { snapshot, reading } = group.without(parameter);
   // It is still assumed when it decides whether a resource is created at all.
   if (reading.assumed.has(parameter)) return true;
-  return !inspectAll(snapshot, now).some(
-    ({ cause, finding }) =>
-      cause.id === note.cause &&
-      finding.headline === note.headline &&
-      finding.evidence.every((sentence) => note.evidence.includes(sentence)),
-  );
+  const other = diagnose(snapshot, now).notes.find(({ cause }) => cause === note.cause);
+  return !other || !isDeepStrictEqual(gistOf(other), gistOf(note));
 }
 
 function assumption(note: Note, group: ReadGroup, { value, lineOf }: Parsed, now: Instant): string[] {

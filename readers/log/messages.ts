@@ -1,7 +1,7 @@
+import { hasTrait } from '../../core/causes/catalogue.js';
 import type { Cause } from '../../core/causes/cause.js';
 import { refreshFailed } from '../../core/causes/refresh/refresh-failed.js';
 import { unknown } from '../../core/causes/unknown.js';
-import { familyOf } from '../../core/model/cause-ids.js';
 import type { Dialect } from '../../core/model/dialect.js';
 import { endOf, isWrapped, REACH, startOf } from './bounds.js';
 import { type Entry, entriesOf, flat, HARD_BREAK } from './entries.js';
@@ -98,7 +98,7 @@ function* messagesInEntry({ text }: Entry): Generator<Message> {
     const from = startOf(text, start, floor, best.cause !== unknown);
     const to = closed ? { read: end, quote: end } : endOf(text, end, clusters[i + 1]?.start ?? text.length, from);
     floor = to.quote;
-    const isLaunch = familyOf(best.cause.id) === 'launch';
+    const isLaunch = hasTrait(best.cause.id, 'failsLaunches');
     if (isLaunch && (isTermination || (!closed && start < aboutOther))) continue;
     // A match can span fields, and what lies between them is not AWS's message.
     const [words = ''] = text.slice(from.quote, to.quote).split(HARD_BREAK, 1);
@@ -126,7 +126,7 @@ function* messagesInPlan({ text }: Entry): Generator<Message> {
   const isGroup = (block: string): boolean => /^# (?:\S{1,500}\.)?aws_autoscaling_group\./.test(block);
   for (const part of [text, blocks.filter((block) => !isGroup(block)).join('\n'), ...blocks.filter(isGroup)]) {
     const [hit] = hitsIn(part);
-    if (hit && familyOf(hit.cause.id) !== 'launch')
+    if (hit && !hasTrait(hit.cause.id, 'failsLaunches'))
       yield { cause: hit.cause, readings: [flat(part)], subject: {}, dialect: 'terraform' };
   }
 }

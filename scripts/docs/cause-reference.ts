@@ -1,10 +1,12 @@
 import { CATALOGUE } from '../../core/causes/catalogue.js';
 import type { Cause } from '../../core/causes/cause.js';
-import { CAUSE_IDS, type Family } from '../../core/model/cause-ids.js';
+import { CAUSE_IDS } from '../../core/model/cause-ids.js';
 import type { Outlook } from '../../core/model/note.js';
 import { listed } from '../../core/text/words.js';
 
-const TITLES: Record<Family, string> = {
+type Section = keyof typeof CAUSE_IDS;
+
+const TITLES: Record<Section, string> = {
   launch: 'Launch failures',
   refresh: 'Instance refresh',
   wait: 'Waits and health',
@@ -62,7 +64,7 @@ function entry({ id, doc, codes, disguises }: Cause): string {
   ].join('\n');
 }
 
-function family(name: Family): string[] {
+function section(name: Section): string[] {
   const causes = CAUSE_IDS[name].flatMap((id) => CATALOGUE.filter((cause) => cause.id === id));
   const rows = causes.map((cause) => `| ${link(cause)} | ${OUTLOOKS[cause.outlook]} | ${foundIn(cause)} |`);
   return [
@@ -73,5 +75,5 @@ function family(name: Family): string[] {
 }
 
 export function causeReference(): string {
-  return `${[INTRODUCTION, ...(Object.keys(TITLES) as Family[]).flatMap(family)].join('\n\n')}\n`;
+  return `${[INTRODUCTION, ...(Object.keys(TITLES) as Section[]).flatMap(section)].join('\n\n')}\n`;
 }

@@ -5,6 +5,7 @@ import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand, type CommandOptions } from '../../text/quote.js';
 import { clockTime, quoted } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { hasSettledSince, isNew, RETRY_FIX } from './propagation.js';
 
 function profilesOf({ launch }: Snapshot): string[] {
@@ -51,9 +52,11 @@ function withoutRole(profile: string | undefined): Finding {
   };
 }
 
-export const instanceProfileInvalid: Cause = {
+export const instanceProfileInvalid = {
   id: 'instance-profile-invalid',
   outlook: 'unknown',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['instanceProfile'],
   doc: {
     meaning:
       'EC2 cannot find the instance profile. A profile that was just created takes some seconds to reach EC2. Otherwise it is missing, or the name is that of a role.',
@@ -148,4 +151,4 @@ export const instanceProfileInvalid: Cause = {
       fixes: [WAIT_FIX, LIST_FIX, createFix(written)],
     };
   },
-};
+} satisfies Cause;

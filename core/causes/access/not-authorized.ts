@@ -3,6 +3,7 @@ import { awsCommand } from '../../text/quote.js';
 import type { Cause, Finding, FixDraft, Said } from '../cause.js';
 import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import { launchCallFix } from '../shared/launch-call-fix.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 const BAD_CREDENTIALS =
   /(?:The )?security token included in the request is (?:invalid|expired)|request is (?:invalid|expired)(?=\. Validating load balancer)|AWS was not able to validate(?: the provided access credentials)?/i;
@@ -46,9 +47,11 @@ function policyFix({ values }: Said): FixDraft[] {
   ];
 }
 
-export const notAuthorized: Cause = {
+export const notAuthorized = {
   id: 'not-authorized',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['action', 'policy'],
   doc: {
     meaning:
       'A policy refused the call, or its credentials were bad. Whoever creates or updates a group must also be allowed to launch its template.',
@@ -123,4 +126,4 @@ export const notAuthorized: Cause = {
           : [launchCallFix(snapshot, 'Find the refused call in CloudTrail. It names the caller and the action.')],
     };
   },
-};
+} satisfies Cause;

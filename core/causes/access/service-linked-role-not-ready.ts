@@ -5,6 +5,7 @@ import { clockTime } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { aloneOrInLaunch, onlyInLaunch } from '../shared/call-context.js';
 import { launchCallFix } from '../shared/launch-call-fix.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { hasSettledSince, isNew, RETRY_FIX } from './propagation.js';
 
 const DEFAULT_ROLE = 'AWSServiceRoleForAutoScaling';
@@ -14,9 +15,11 @@ function createFix(summary: string, service: string, suffix?: string): FixDraft 
   return { summary, snippet: awsCommand({}, 'iam create-service-linked-role', options) };
 }
 
-export const serviceLinkedRoleNotReady: Cause = {
+export const serviceLinkedRoleNotReady = {
   id: 'service-linked-role-not-ready',
   outlook: 'may-clear',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['role'],
   doc: {
     meaning:
       "An account's first group creates Auto Scaling's service-linked role, and can launch before IAM has spread it. The same message stays if the role is missing. Spot has a role of its own.",
@@ -96,4 +99,4 @@ export const serviceLinkedRoleNotReady: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

@@ -4,6 +4,7 @@ import type { Cause, Finding } from '../cause.js';
 import { goBackFix } from '../shared/last-good.js';
 import { INSTANCE } from '../shared/patterns.js';
 import { usesNoOwnKey } from '../storage/volume-keys.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { consoleFix, lostInstance, outlookOf } from './lost-instances.js';
 
 function byReason(snapshot: Snapshot, reason: string | undefined, instanceId: string | undefined): Finding {
@@ -56,9 +57,11 @@ function byReason(snapshot: Snapshot, reason: string | undefined, instanceId: st
   };
 }
 
-export const instanceTerminatedAtBoot: Cause = {
+export const instanceTerminatedAtBoot = {
   id: 'instance-terminated-at-boot',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['reason'],
   doc: {
     meaning:
       'EC2 accepted the launch, but the instance stopped before it was in service. It shut itself down, something terminated it, or AWS gave no reason.',
@@ -83,4 +86,4 @@ export const instanceTerminatedAtBoot: Cause = {
       ...byReason(snapshot, said.values.reason, instanceId),
     };
   },
-};
+} satisfies Cause;

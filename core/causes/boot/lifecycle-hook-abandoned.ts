@@ -8,6 +8,7 @@ import type { Cause, FixDraft } from '../cause.js';
 import { isCodeDeployHook, launchHookLabel } from '../shared/hooks.js';
 import { goBackFix } from '../shared/last-good.js';
 import { INSTANCE } from '../shared/patterns.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { consoleFix, endedLaunches, lostInstance, outlookOf } from './lost-instances.js';
 
 /** A launch that worked and took this share of the timeout shows that others may only have been slower. */
@@ -46,9 +47,11 @@ function codeDeployFix({ subject }: Snapshot): FixDraft {
   };
 }
 
-export const lifecycleHookAbandoned: Cause = {
+export const lifecycleHookAbandoned = {
   id: 'lifecycle-hook-abandoned',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['hook', 'result'],
   doc: {
     meaning:
       'The instance started, but a launch lifecycle hook ended with ABANDON, so Auto Scaling terminated it. Either the script or handler sent ABANDON, or nothing answered before the timeout.',
@@ -100,4 +103,4 @@ export const lifecycleHookAbandoned: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

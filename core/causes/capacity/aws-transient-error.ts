@@ -1,10 +1,13 @@
 import type { Cause } from '../cause.js';
 import { aloneOrInLaunch, onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import { launchCallFix } from '../shared/launch-call-fix.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
-export const awsTransientError: Cause = {
+export const awsTransientError = {
   id: 'aws-transient-error',
   outlook: 'may-clear',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['action'],
   doc: {
     meaning: 'AWS throttled the launch or had an internal error. Auto Scaling tries again by itself.',
     confirm: 'Nothing is read. A later launch that works shows that it has passed.',
@@ -57,4 +60,4 @@ export const awsTransientError: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

@@ -8,6 +8,7 @@ import { awsCommand } from '../../text/quote.js';
 import { clockTime, counted, listed } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 const NOT_STARTED = ['scheduled', 'pending', 'payment-pending', 'assessing', 'delayed'];
 
@@ -94,9 +95,11 @@ function obstacle(snapshot: Snapshot, id: string, reservation: Reservation, now:
   };
 }
 
-export const capacityReservationUnavailable: Cause = {
+export const capacityReservationUnavailable = {
   id: 'capacity-reservation-unavailable',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['reservation'],
   doc: {
     meaning:
       'The launch targets a capacity reservation that is full, has ended, is for another type or zone, or is a Capacity Block that has not started.',
@@ -153,4 +156,4 @@ export const capacityReservationUnavailable: Cause = {
       fixes: [untargetFix(snapshot, id), ...(full ? [enlargeFix(snapshot, id, undefined)] : [])],
     };
   },
-};
+} satisfies Cause;

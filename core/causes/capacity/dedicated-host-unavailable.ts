@@ -7,6 +7,7 @@ import type { Cause, Finding, FixDraft } from '../cause.js';
 import { unlessOtherCall } from '../shared/call-context.js';
 import { FAILED_ZONE, failedZones } from '../shared/failed-where.js';
 import { TYPE } from '../shared/patterns.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 function sharedHardwareFix(snapshot: Snapshot): FixDraft {
   return {
@@ -52,9 +53,11 @@ function overQuota({ subject }: Snapshot, type: string | undefined): Finding {
   };
 }
 
-export const dedicatedHostUnavailable: Cause = {
+export const dedicatedHostUnavailable = {
   id: 'dedicated-host-unavailable',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['host', 'instanceType'],
   doc: {
     meaning: 'The launch needs a Dedicated Host, and no host of that type in that zone has room or accepts it.',
     confirm: "The template's tenancy is read. Hosts are not.",
@@ -110,4 +113,4 @@ export const dedicatedHostUnavailable: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

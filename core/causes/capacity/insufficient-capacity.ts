@@ -8,6 +8,7 @@ import { aloneOrInLaunch } from '../shared/call-context.js';
 import { FAILED_ZONE, failedZones, OTHER_ZONES } from '../shared/failed-where.js';
 import { TYPE } from '../shared/patterns.js';
 import { purchaseOf } from '../shared/purchase.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { addTypesFix, addZonesFix, hasLeftPools, poolEvidence, shortTypes, sparesSomeZones } from './more-pools.js';
 
 function reserveFix(snapshot: Snapshot, type: string | undefined, zone: string | undefined): FixDraft[] {
@@ -49,9 +50,11 @@ function shortage(said: Said, snapshot: Snapshot): Finding {
   };
 }
 
-export const insufficientCapacity: Cause = {
+export const insufficientCapacity = {
   id: 'insufficient-capacity',
   outlook: 'may-clear',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['instanceTypes', 'zones'],
   doc: {
     meaning: 'AWS has no spare On-Demand capacity for the type in that zone. It often clears within minutes.',
     confirm:
@@ -84,4 +87,4 @@ export const insufficientCapacity: Cause = {
   },
 
   explain: (said, snapshot) => (hasLeftPools(snapshot, said) ? undefined : shortage(said, snapshot)),
-};
+} satisfies Cause;

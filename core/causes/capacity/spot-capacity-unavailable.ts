@@ -5,6 +5,7 @@ import type { Cause, FixDraft } from '../cause.js';
 import { FAILED_ZONE, failedZones, OTHER_ZONES } from '../shared/failed-where.js';
 import { TYPE } from '../shared/patterns.js';
 import { purchaseOf } from '../shared/purchase.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { addTypesFix, addZonesFix, hasLeftPools, poolEvidence, shortTypes, sparesSomeZones } from './more-pools.js';
 
 const BEST_STRATEGY = 'price-capacity-optimized';
@@ -36,9 +37,11 @@ export function onDemandFix(snapshot: Snapshot): FixDraft {
   };
 }
 
-export const spotCapacityUnavailable: Cause = {
+export const spotCapacityUnavailable = {
   id: 'spot-capacity-unavailable',
   outlook: 'may-clear',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['instanceTypes', 'zones'],
   doc: {
     meaning:
       "None of the group's types has spare Spot capacity in its zones. Auto Scaling does not fall back to On-Demand.",
@@ -83,4 +86,4 @@ export const spotCapacityUnavailable: Cause = {
       partial: sparesSomeZones(snapshot, said),
     };
   },
-};
+} satisfies Cause;

@@ -3,6 +3,7 @@ import { ifKnown } from '../../model/fact.js';
 import { isLaunchKnown } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Cause, FixDraft } from '../cause.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 /** Spot prices drift, so a maximum just above today's would soon fail again. */
 const HEADROOM = 1.25;
@@ -35,9 +36,11 @@ function fixes(snapshot: Snapshot, low: Maximum[], spotPrice: number): FixDraft[
   return endsSpot ? [raise, remove] : [remove, raise];
 }
 
-export const spotPriceTooLow: Cause = {
+export const spotPriceTooLow = {
   id: 'spot-price-too-low',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['maxPrice'],
   doc: {
     meaning: 'The maximum Spot price is below the price of the pool. Launches fail until the price falls.',
     confirm: "The maximum in the group's policy or launch template is compared with the price in the message.",
@@ -67,4 +70,4 @@ export const spotPriceTooLow: Cause = {
       basis: low.length > 0 && spotPrice > 0 ? 'confirmed' : 'message-only',
     };
   },
-};
+} satisfies Cause;

@@ -107,9 +107,11 @@ function inText(snapshot: Snapshot): Finding | undefined {
   };
 }
 
-export const countIndexShift: Cause = {
+export const countIndexShift = {
   id: 'count-index-shift',
   outlook: 'needs-change',
+  traits: ['inDeployCode'],
+  identifiedBy: ['addresses'],
   doc: {
     meaning:
       "A resource or module under `count` is known only by its position. When an item is removed, inserted or reordered, the items after it take their neighbours' objects, and Terraform changes, rebuilds or destroys those objects.",
@@ -125,4 +127,4 @@ export const countIndexShift: Cause = {
   },
 
   explain: (_said, snapshot) => inText(snapshot),
-};
+} satisfies Cause;

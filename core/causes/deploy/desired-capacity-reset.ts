@@ -170,9 +170,11 @@ function inCdkWarning(message: string): Finding {
   };
 }
 
-export const desiredCapacityReset: Cause = {
+export const desiredCapacityReset = {
   id: 'desired-capacity-reset',
   outlook: 'needs-change',
+  traits: ['inDeployCode'],
+  identifiedBy: ['from', 'to'],
   doc: {
     meaning: 'The code sets the desired capacity, so a deploy takes a group that has scaled back to the written size.',
     confirm:
@@ -192,4 +194,4 @@ export const desiredCapacityReset: Cause = {
     const warning = said.failures.find(({ message }) => CDK_WARNING.test(message));
     return inText(snapshot) ?? (warning && inCdkWarning(warning.message));
   },
-};
+} satisfies Cause;

@@ -28,9 +28,11 @@ function setFixes(set: string, ofObjects: boolean): FixDraft[] {
   ];
 }
 
-export const setIndexed: Cause = {
+export const setIndexed = {
   id: 'set-indexed',
   outlook: 'needs-change',
+  traits: ['inDeployCode'],
+  identifiedBy: ['set', 'block'],
   doc: {
     meaning: 'The code picks from a set by position, as in `subnet_ids[0]`. A set has no order, so Terraform refuses.',
     confirm: "Terraform's message says that the value is a set.",
@@ -63,4 +65,4 @@ export const setIndexed: Cause = {
       basis: sure ? 'message-only' : 'suspected',
     };
   },
-};
+} satisfies Cause;

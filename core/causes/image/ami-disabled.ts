@@ -3,6 +3,7 @@ import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import type { Cause, Finding } from '../cause.js';
 import { IMAGE } from '../shared/patterns.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { DISABLED, type ImageUse, imageFinding, imagesThatAre, otherImageFix, unreadImages } from './images.js';
 
 function disabled(snapshot: Snapshot, uses: ImageUse[], told?: string): Finding {
@@ -26,9 +27,11 @@ function disabled(snapshot: Snapshot, uses: ImageUse[], told?: string): Finding 
   });
 }
 
-export const amiDisabled: Cause = {
+export const amiDisabled = {
   id: 'ami-disabled',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['imageId'],
   doc: {
     meaning: "The image's owner has disabled it. It still exists, but nothing can launch from it.",
     confirm: "The image's state is read. Only its owner can see a disabled image; for others, AWS's message decides.",
@@ -46,4 +49,4 @@ export const amiDisabled: Cause = {
     const uses = unreadImages(said, snapshot);
     return uses && disabled(snapshot, uses, said.values.imageId);
   },
-};
+} satisfies Cause;

@@ -2,6 +2,7 @@ import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import type { Cause, Finding } from '../cause.js';
 import { IMAGE } from '../shared/patterns.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { type ImageUse, imageFinding, imagesThatAre, NOT_AUTHORIZED, otherImageFix, unreadImages } from './images.js';
 
 function refused(snapshot: Snapshot, uses: ImageUse[], told: string | undefined, evidence: string[]): Finding {
@@ -21,9 +22,11 @@ function refused(snapshot: Snapshot, uses: ImageUse[], told: string | undefined,
   });
 }
 
-export const amiNotAuthorized: Cause = {
+export const amiNotAuthorized = {
   id: 'ami-not-authorized',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['imageId'],
   doc: {
     meaning: 'The image (AMI) belongs to another account, which keeps it private or has stopped sharing it.',
     confirm: 'AWS refuses the image by its id, and EC2 does not list it for this account.',
@@ -46,4 +49,4 @@ export const amiNotAuthorized: Cause = {
     const uses = unreadImages(said, snapshot);
     return uses && refused(snapshot, uses, said.values.imageId, []);
   },
-};
+} satisfies Cause;

@@ -5,6 +5,7 @@ import { quoted } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
 import { IMAGE } from '../shared/patterns.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { type ImageUse, imageFinding, imagesThatAre, otherImageFix, unreadImages } from './images.js';
 
 const SSM_PREFIX = 'resolve:ssm:';
@@ -39,9 +40,11 @@ function missingParameter(snapshot: Snapshot, uses: ImageUse[], told: string | u
   };
 }
 
-export const amiNotFound: Cause = {
+export const amiNotFound = {
   id: 'ami-not-found',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['imageId', 'parameter'],
   doc: {
     meaning:
       'The image (AMI) was deregistered, failed to build or is in another Region, or the SSM parameter that names it is gone. Running instances are not affected, so this often shows only at the next scale-out.',
@@ -101,4 +104,4 @@ export const amiNotFound: Cause = {
       fixes: [otherImageFix(snapshot, uses), ...restoreFix(snapshot, id)],
     });
   },
-};
+} satisfies Cause;

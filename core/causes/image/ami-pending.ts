@@ -5,6 +5,7 @@ import { awsCommand } from '../../text/quote.js';
 import { duration } from '../../text/words.js';
 import type { Cause, Finding } from '../cause.js';
 import { IMAGE } from '../shared/patterns.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { type ImageUse, imageFinding, imagesThatAre, unreadImages } from './images.js';
 
 function pending(snapshot: Snapshot, uses: ImageUse[], now: Instant, told?: string): Finding {
@@ -25,9 +26,11 @@ function pending(snapshot: Snapshot, uses: ImageUse[], now: Instant, told?: stri
   return { ...finding, fixes: [wait, ...finding.fixes] };
 }
 
-export const amiPending: Cause = {
+export const amiPending = {
   id: 'ami-pending',
   outlook: 'may-clear',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['imageId'],
   doc: {
     meaning: 'The image is still being created or copied. The group was pointed at it too early.',
     confirm: "The image's state is read.",
@@ -48,4 +51,4 @@ export const amiPending: Cause = {
     const uses = unreadImages(said, snapshot);
     return uses && pending(snapshot, uses, now, said.values.imageId);
   },
-};
+} satisfies Cause;

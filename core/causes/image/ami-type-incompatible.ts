@@ -11,6 +11,7 @@ import { IMAGE, TYPE } from '../shared/patterns.js';
 import { sourceLabel } from '../shared/sources.js';
 import type { Misfit } from '../shared/type-fit.js';
 import { dropTypesFix, replaceTypesFix, sparesSomeTypes, usesOf } from '../shared/type-fixes.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { type MisfitUse, misfitsOf, wasCompared } from './misfits.js';
 
 type Reason = Exclude<Misfit, 'architecture'>;
@@ -104,9 +105,11 @@ function refusedByImage(snapshot: Snapshot, message: string, type = 'this instan
   );
 }
 
-export const amiTypeIncompatible: Cause = {
+export const amiTypeIncompatible = {
   id: 'ami-type-incompatible',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['instanceType', 'reason'],
   doc: {
     meaning:
       "The image and the instance type disagree on ENA networking, the boot mode or the kind of virtualization, or the image's owner or Marketplace seller does not allow the type.",
@@ -183,4 +186,4 @@ export const amiTypeIncompatible: Cause = {
       partial: sparesSomeTypes(snapshot, faulty),
     };
   },
-};
+} satisfies Cause;

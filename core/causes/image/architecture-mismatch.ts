@@ -16,6 +16,7 @@ import {
   typeUses,
   usesOf,
 } from '../shared/type-fixes.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { imageLabel } from './images.js';
 import { architectureOf, misfitsOf, wasCompared } from './misfits.js';
 
@@ -49,9 +50,11 @@ function findTypeFix({ subject }: Snapshot, architecture: string | undefined, im
   };
 }
 
-export const architectureMismatch: Cause = {
+export const architectureMismatch = {
   id: 'architecture-mismatch',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['instanceType', 'imageArchitecture'],
   doc: {
     meaning:
       'The image is built for one CPU architecture and the instance type has another: arm64 (Graviton) against x86_64 (Intel, AMD). AWS often reports this as an unsupported configuration, or as a UEFI boot mode error.',
@@ -135,4 +138,4 @@ export const architectureMismatch: Cause = {
       partial: sparesSomeTypes(snapshot, faulty),
     };
   },
-};
+} satisfies Cause;

@@ -2,11 +2,14 @@ import { ifKnown } from '../../model/fact.js';
 import { isLaunchKnown } from '../../model/launch-facts.js';
 import type { Cause } from '../cause.js';
 import { IMAGE } from '../shared/patterns.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { imageFinding, imageUses, otherImageFix } from './images.js';
 
-export const marketplaceSubscriptionRequired: Cause = {
+export const marketplaceSubscriptionRequired = {
   id: 'marketplace-subscription-required',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['imageId', 'productCode'],
   doc: {
     meaning:
       'The image is an AWS Marketplace product, or was built from one, and this account has not accepted its terms. Each account must accept them, even for a free product.',
@@ -40,4 +43,4 @@ export const marketplaceSubscriptionRequired: Cause = {
     };
     return { ...finding, facts: { ...finding.facts, productCode }, fixes: [subscribe, ...finding.fixes] };
   },
-};
+} satisfies Cause;

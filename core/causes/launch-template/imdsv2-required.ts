@@ -5,6 +5,7 @@ import type { Snapshot } from '../../model/snapshot.js';
 import { capitalised } from '../../text/words.js';
 import type { Cause, Finding } from '../cause.js';
 import { type ReadSource, readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 /** The sources that allow IMDSv1, or leave it to the image. */
 function notRequiring(snapshot: Snapshot): ReadSource[] {
@@ -44,9 +45,10 @@ function refused(snapshot: Snapshot, users: ReadSource[]): Finding {
   };
 }
 
-export const imdsv2Required: Cause = {
+export const imdsv2Required = {
   id: 'imdsv2-required',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
   doc: {
     meaning: 'The account enforces version 2 of the instance metadata service, and the launch would allow version 1.',
     confirm: "The account's metadata defaults are compared with the template's HttpTokens.",
@@ -71,4 +73,4 @@ export const imdsv2Required: Cause = {
     const lifted = ifKnown(snapshot.metadataDefaults)?.httpTokensEnforced === 'disabled';
     return lifted || (users.length === 0 && isLaunchKnown(snapshot)) ? undefined : refused(snapshot, users);
   },
-};
+} satisfies Cause;

@@ -6,6 +6,7 @@ import { awsCommand } from '../../text/quote.js';
 import { capitalised, quoted } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
 import { type ReadSource, readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 const FILE_ENDING = /\.(?:pem|ppk|pub)$/i;
 
@@ -57,9 +58,11 @@ function missing(snapshot: Snapshot, users: ReadSource[], name: string | undefin
   };
 }
 
-export const keyPairNotFound: Cause = {
+export const keyPairNotFound = {
   id: 'key-pair-not-found',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['keyName'],
   doc: {
     meaning:
       'The key pair was deleted, is misspelt or is in another Region. A name that ends in .pem, or an empty name, gives the same error.',
@@ -90,4 +93,4 @@ export const keyPairNotFound: Cause = {
     const name = keyName ?? users[0]?.settings.keyName;
     return missing(snapshot, users, name, 'It was deleted, is misspelt, or is in another Region.');
   },
-};
+} satisfies Cause;

@@ -6,6 +6,7 @@ import { onlyInLaunch } from '../shared/call-context.js';
 import { goBackFix, lastGoodVersion } from '../shared/last-good.js';
 import { TYPE } from '../shared/patterns.js';
 import { readSources, sourceLabel, versionOf } from '../shared/sources.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { FAULTS, SPOT_IN_MIXED } from './parameter-faults.js';
 
 /** EC2's codes for any bad parameter. The Free plan's refusal has one too, so its opening words alone do not count. */
@@ -27,9 +28,11 @@ function compareFix(snapshot: Snapshot): FixDraft {
   };
 }
 
-export const launchTemplateInvalid: Cause = {
+export const launchTemplateInvalid = {
   id: 'launch-template-invalid',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['instanceType', 'parameter'],
   doc: {
     meaning:
       'A parameter of the launch template is refused: its user data, hibernation, network interfaces, security groups, market options or the name of its type. EC2 checks few of them when a template is saved.',
@@ -64,6 +67,7 @@ export const launchTemplateInvalid: Cause = {
     const spot = readSources(snapshot).find(({ settings }) => settings.spot);
     if (!spot) return undefined;
     return {
+      variant: SPOT_IN_MIXED.variant,
       headline: SPOT_IN_MIXED.headline({}),
       evidence: [`${capitalised(sourceLabel(spot.source))} sets the market type to spot.`],
       facts: { launchTemplate: spot.source.key },
@@ -78,6 +82,7 @@ export const launchTemplateInvalid: Cause = {
     const [source] = sources.length === 1 ? sources : [];
     const what = values.parameter ? `the parameter ${values.parameter}` : 'a parameter';
     return {
+      variant: fault?.variant,
       headline: fault?.headline(values) ?? `EC2 refuses ${what} of ${sourceLabel(source)}`,
       evidence: [
         ...(source ? [`The group launches from ${sourceLabel(source)}.`] : []),
@@ -89,4 +94,4 @@ export const launchTemplateInvalid: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

@@ -7,6 +7,7 @@ import type { Cause, Finding, FixDraft, Values } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
 import { goBackFix, isRefreshRunning } from '../shared/last-good.js';
 import { sourceLabel, sparesSomeSources, versionOf } from '../shared/sources.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 function listVersionsFix({ subject }: Snapshot, template = 'TEMPLATE_ID'): FixDraft {
   const byId = template.startsWith('lt-') || template === 'TEMPLATE_ID';
@@ -52,9 +53,11 @@ function missing(snapshot: Snapshot, sources: Source[], told: Values, evidence: 
   };
 }
 
-export const launchTemplateNotFound: Cause = {
+export const launchTemplateNotFound = {
   id: 'launch-template-not-found',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['launchTemplate', 'version'],
   doc: {
     meaning:
       'The launch template, or the version that the group names, was deleted. EC2 allows that while a group still uses it.',
@@ -98,4 +101,4 @@ export const launchTemplateNotFound: Cause = {
     const unread = snapshot.launch.sources.filter(({ settings }) => settings.state !== 'known');
     return missing(snapshot, unread, values, ['It was deleted, or it is in another Region or account.']);
   },
-};
+} satisfies Cause;

@@ -9,6 +9,7 @@ import { notInRegion } from './unsupported-configuration.js';
 
 /** One parameter that EC2 or Auto Scaling refuses. */
 interface Fault {
+  variant: string;
   wording: RegExp;
   headline(values: Values): string;
   advice: string;
@@ -23,6 +24,7 @@ const hibernating = (snapshot: Snapshot): Change[] =>
     .map(({ source }) => ({ setting: 'hibernation', of: source.key, from: true, to: false }));
 
 export const SPOT_IN_MIXED: Fault = {
+  variant: 'spot-in-mixed',
   wording: /to request Spot Instances \(InstanceMarketOptions|launch template that is set to request Spot/i,
   headline: () => 'a mixed instances policy cannot use a template that requests Spot',
   advice: "Remove the market options from the template. Ask for Spot in the policy's instances distribution.",
@@ -32,18 +34,21 @@ export const SPOT_IN_MIXED: Fault = {
 export const FAULTS: Fault[] = [
   SPOT_IN_MIXED,
   {
+    variant: 'user-data-size',
     wording:
       /user ?data is limited to|encoded user ?data is limited|user ?data (?:size )?exceeds [^.]{0,30}16(?:384| ?KB)/i,
     headline: () => 'the user data is larger than 16 KB',
     advice: 'Compress the user data with gzip, which cloud-init reads, or keep the script in S3 and fetch it at boot.',
   },
   {
+    variant: 'user-data-encoding',
     wording: /invalid BASE64 encoding of user ?data|InvalidUserData\.Malformed/i,
     headline: () => 'the user data is not encoded as base64',
     advice:
       'Encode it: base64encode() in Terraform, Fn::Base64 in CloudFormation. A template does not do this for you.',
   },
   {
+    variant: 'type-name',
     wording:
       /invalid value '[^']{0,64}' for InstanceType|following supplied instance types do not exist|specified instance type \S{1,64} is not valid/i,
     headline: ({ instanceType }) => `${instanceType ? quoted(instanceType) : 'the name'} is not an instance type here`,
@@ -52,12 +57,14 @@ export const FAULTS: Fault[] = [
       noLongerUses(snapshot, instanceType) || notInRegion(snapshot).some(({ type }) => type === instanceType),
   },
   {
+    variant: 'security-group-count',
     wording:
       /security groups allowed per (?:instance|interface)|exceeded the number of VPC security|SecurityGroupsPer(?:Instance|Interface)LimitExceeded/i,
     headline: () => 'the launch names too many security groups',
     advice: 'Merge some of the groups. An interface takes 5 unless the VPC quota L-2AFB9258 was raised.',
   },
   {
+    variant: 'security-group-name',
     wording:
       /value \(\) for parameter groupId|groupId is invalid\. The value cannot be empty|parameter groupName cannot be used with the parameter subnet/i,
     headline: () => 'the launch names a security group by name or by an empty id',
@@ -65,17 +72,20 @@ export const FAULTS: Fault[] = [
       'Name each security group by its id: vpc_security_group_ids in Terraform, SecurityGroupIds in CloudFormation. Remove empty items.',
   },
   {
+    variant: 'setting-off-interface',
     wording:
       /network interface is provided, the security groups|security groups must be a part of it|network interfaces and an instance-level (?:security groups|subnet|private IP)/i,
     headline: () => 'a setting is on the instance that belongs on its network interface',
     advice: "Move the security groups into the template's network interface, and leave the subnet to the group.",
   },
   {
+    variant: 'public-address',
     wording: /associatePublicIPAddress parameter (?:cannot|can only) be specified/i,
     headline: () => 'a public address cannot be requested with these network interfaces',
     advice: 'Remove the public address setting, or keep only one new interface, at device index 0.',
   },
   {
+    variant: 'hibernation',
     wording:
       /UnsupportedHibernationConfiguration|for hibernation, the root (?:device )?volume|instance (?:type|family)[^.]{0,30}(?:\.\w{1,20}\W{0,2})? (?:does not|doesn't) support hibernation/i,
     headline: () => 'the launch asks for hibernation, which its type or root volume does not allow',
@@ -84,75 +94,89 @@ export const FAULTS: Fault[] = [
     changes: hibernating,
   },
   {
+    variant: 'missing-image-or-type',
     wording:
       /request must contain the parameter (?:ImageId|InstanceType)|launch template (?:does not|must) (?:specify|include|contain) an? (?:AMI|image|instance type)/i,
     headline: () => 'the launch template lacks an image or an instance type',
     advice: 'Set both in the template. A new version starts empty unless it is made from a source version.',
   },
   {
+    variant: 'cpu-options-or-interfaces',
     wording:
       /does not support specifying CpuOptions|EFA interfaces are not supported on|interface count \d{1,3} exceeds the limit for/i,
     headline: () => 'the instance type does not take these CPU options or network interfaces',
     advice: 'Remove the CPU options or the extra interfaces from the template, or use only types that support them.',
   },
   {
+    variant: 'cpu-credits',
     wording: /InstanceCreditSpecification\.NotSupported|does not support T\d Unlimited/i,
     headline: () => 'CPU credits are set for a type that is not burstable',
     advice: 'Remove the credit specification from the template, or use only T types.',
   },
   {
+    variant: 'version',
     wording: /invalid launch template version: either/i,
     headline: () => "the group's launch template version is not a version",
     advice: 'Give a number, $Latest or $Default. In Terraform, write one dollar sign, or use latest_version.',
   },
   {
+    variant: 'windows-key',
     wording: /ED25519 key pairs are not supported with Windows/i,
     headline: () => 'a Windows image cannot use an ED25519 key pair',
     advice: 'Name an RSA key pair in the template, or launch without one.',
   },
   {
+    variant: 'shutdown-behavior',
     wording: /instanceInitiatedShutdownBehavior can only be used for EBS/i,
     headline: () => 'an instance-store image cannot take a shutdown behavior',
     advice: 'Remove the shutdown behavior from the template, or use the EBS-backed release of the image.',
   },
   {
+    variant: 'host-in-placement-group',
     wording: /tenancy of \W{0,2}host\W{0,2} into a placement group/i,
     headline: () => 'an instance on a Dedicated Host cannot join a placement group',
     advice: 'Remove the placement group, or use the default tenancy.',
   },
   {
+    variant: 'host-affinity',
     wording: /parameter affinity cannot be used without/i,
     headline: () => 'host affinity is set without host tenancy',
     advice: "Remove the affinity from the template's placement.",
   },
   {
+    variant: 'private-address',
     wording:
       /Address [\d.]{7,15} is in (?:use\. Launching|subnet's reserved)|Auto Scaling does not support Private IP/i,
     headline: () => 'the launch template sets a private address that cannot be used',
     advice: 'Remove the private address from the template. Each instance then gets a free one.',
   },
   {
+    variant: 'missing-interface',
     wording: onlyInLaunch(/InvalidNetworkInterfaceID\.NotFound|networkInterface ID \S{1,40} does not exist/),
     headline: () => 'the launch names a network interface that does not exist',
     advice: 'Remove the network interface id from the template. Each instance then gets a new interface.',
   },
   {
+    variant: 'device-index',
     wording: /each network interface requires a unique device index/i,
     headline: () => 'two network interfaces have the same device index',
     advice: "Number the template's network interfaces from 0, each with its own device index.",
   },
   {
+    variant: 'ipv6',
     wording: /subnet (?:\S{1,30} )?does not contain any IPv6 CIDR/i,
     headline: () => 'the launch asks for an IPv6 address in a subnet that has none',
     advice: "Remove the IPv6 address count from the template, or give each of the group's subnets an IPv6 range.",
   },
   {
+    variant: 'market-type',
     wording: /market type \(purchasing\) option is not valid/i,
     headline: () => 'the market type does not fit the launch',
     advice:
       'For a Capacity Block, set the market type to capacity-block and target the reservation. Otherwise remove the market options.',
   },
   {
+    variant: 'template-name',
     wording: /InvalidLaunchTemplateName\.Malformed|specified launch template name is invalid/i,
     headline: () => "the launch template's name is not valid",
     advice: 'Use at least 3 characters, and only letters, digits and ( ) . / _ - in the name.',

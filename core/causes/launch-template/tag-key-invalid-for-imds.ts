@@ -8,6 +8,7 @@ import { capitalised, listed, quoted } from '../../text/words.js';
 import type { Cause, Finding } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
 import { type ReadSource, readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 const FORBIDDEN = /[^\w+=,.@:-]/g;
 const RESERVED = ['.', '..', '_index'];
@@ -47,9 +48,11 @@ function refused(snapshot: Snapshot, users: ReadSource[], keys: string[], eviden
   };
 }
 
-export const tagKeyInvalidForImds: Cause = {
+export const tagKeyInvalidForImds = {
   id: 'tag-key-invalid-for-imds',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['tagKey'],
   doc: {
     meaning:
       "Tags in instance metadata are on, and a tag key has a character that they forbid, such as / or a space. The tag is valid everywhere else, and the setting can come from the account's defaults.",
@@ -91,4 +94,4 @@ export const tagKeyInvalidForImds: Cause = {
     const evidence = ["The template or the account's defaults turn tags in instance metadata on."];
     return refused(snapshot, users, distinct([tagKey]), evidence);
   },
-};
+} satisfies Cause;

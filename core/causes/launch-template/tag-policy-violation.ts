@@ -5,6 +5,7 @@ import { capitalised, quoted } from '../../text/words.js';
 import type { Cause } from '../cause.js';
 import { unlessOtherCall } from '../shared/call-context.js';
 import { readSources, sourceLabel } from '../shared/sources.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 /** Where the tag is set. A tag policy matches keys in any case, and then checks the case. */
 function whereSet(snapshot: Snapshot, key: string): string[] {
@@ -22,9 +23,11 @@ function whereSet(snapshot: Snapshot, key: string): string[] {
   ];
 }
 
-export const tagPolicyViolation: Cause = {
+export const tagPolicyViolation = {
   id: 'tag-policy-violation',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['tagKey'],
   doc: {
     meaning:
       "A tag policy of the AWS organization refuses a tag on the instance, its volumes or its interfaces: the tag's value, or the capitals in its key.",
@@ -61,4 +64,4 @@ export const tagPolicyViolation: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

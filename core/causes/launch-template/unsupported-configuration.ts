@@ -20,6 +20,7 @@ import {
   type TypeUse,
   typeUses,
 } from '../shared/type-fixes.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 const EBS_OPTIMIZED = /EBS.optimi[sz](?:ed|ation)(?: instances)? (?:are|is) not supported/i;
 const NOT_IN_REGION =
@@ -152,9 +153,11 @@ function toldOfOptimization(snapshot: Snapshot, type = 'the instance type'): Fin
   };
 }
 
-export const unsupportedConfiguration: Cause = {
+export const unsupportedConfiguration = {
   id: 'unsupported-configuration',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['instanceType'],
   doc: {
     meaning:
       "AWS's catch-all for settings that do not go together. It usually stands for an image of the wrong architecture, a type that the Region lacks, EBS optimization on a type without it, or a tenancy that the type does not support.",
@@ -196,4 +199,4 @@ export const unsupportedConfiguration: Cause = {
       fixes: [...goBackFix(snapshot, snapshot.launch.sources), ...likely.map(({ fix }) => fix)],
     };
   },
-};
+} satisfies Cause;

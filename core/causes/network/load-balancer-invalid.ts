@@ -4,6 +4,7 @@ import { awsCommand } from '../../text/quote.js';
 import { listed, quoted } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { areDifferentVpcs, vpcOf } from './subnets.js';
 
 function targetGroupName(id: string): string {
@@ -35,9 +36,11 @@ function findAttachmentFix(snapshot: Snapshot): FixDraft {
   };
 }
 
-export const loadBalancerInvalid: Cause = {
+export const loadBalancerInvalid = {
   id: 'load-balancer-invalid',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['targetGroup', 'loadBalancer'],
   doc: {
     meaning:
       'An attached target group or Classic Load Balancer is deleted, is in another VPC, or does not take instances. Auto Scaling checks this at every launch.',
@@ -104,4 +107,4 @@ export const loadBalancerInvalid: Cause = {
       fixes: [...detach, findAttachmentFix(snapshot)],
     };
   },
-};
+} satisfies Cause;

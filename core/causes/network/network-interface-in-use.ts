@@ -6,6 +6,7 @@ import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { aloneOrInLaunch, unlessOtherCall } from '../shared/call-context.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 /** Each source's pinned interface, or undefined where it has none. */
 function pinned({ launch }: Snapshot): (string | undefined)[] {
@@ -22,9 +23,11 @@ function unpinFix(snapshot: Snapshot, id: string | undefined): FixDraft {
   };
 }
 
-export const networkInterfaceInUse: Cause = {
+export const networkInterfaceInUse = {
   id: 'network-interface-in-use',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['networkInterface'],
   doc: {
     meaning:
       'The launch template names one network interface, and another instance holds it. A replacement that launches before the old instance ends always fails.',
@@ -85,4 +88,4 @@ export const networkInterfaceInUse: Cause = {
       basis: holder ? 'confirmed' : 'message-only',
     };
   },
-};
+} satisfies Cause;

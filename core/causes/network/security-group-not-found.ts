@@ -3,6 +3,7 @@ import { isLaunchKnown } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Cause, Finding } from '../cause.js';
 import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import {
   chooseSecurityGroupFix,
   dropSecurityGroupsFix,
@@ -33,9 +34,11 @@ function joinedIds(snapshot: Snapshot, joined: string): Finding {
   };
 }
 
-export const securityGroupNotFound: Cause = {
+export const securityGroupNotFound = {
   id: 'security-group-not-found',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['securityGroup'],
   doc: {
     meaning:
       'A security group in the launch template was deleted or is misspelt, or several ids are joined into one text. AWS gives the same message for a group in another VPC.',
@@ -94,4 +97,4 @@ export const securityGroupNotFound: Cause = {
       fixes: [chooseSecurityGroupFix(snapshot, vpc), ...dropSecurityGroupsFix(snapshot, named ? [named] : [])],
     };
   },
-};
+} satisfies Cause;

@@ -4,6 +4,7 @@ import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import type { Cause, FixDraft, Said } from '../cause.js';
 import { SUBNET } from '../shared/patterns.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import {
   chooseSecurityGroupFix,
   dropSecurityGroupsFix,
@@ -42,9 +43,11 @@ function fixes(snapshot: Snapshot, ids: string[], vpc: string | undefined): FixD
   return [chooseSecurityGroupFix(snapshot, vpc), ...dropSecurityGroupsFix(snapshot, ids), ...(real ? [associate] : [])];
 }
 
-export const securityGroupWrongVpc: Cause = {
+export const securityGroupWrongVpc = {
   id: 'security-group-wrong-vpc',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['securityGroup'],
   doc: {
     meaning:
       "A security group belongs to one VPC and the group's subnets to another. AWS often says that it does not exist.",
@@ -107,4 +110,4 @@ export const securityGroupWrongVpc: Cause = {
       fixes: fixes(snapshot, named ? [named] : [], vpc),
     };
   },
-};
+} satisfies Cause;

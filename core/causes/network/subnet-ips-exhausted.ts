@@ -8,6 +8,7 @@ import type { Cause, FixDraft, Said } from '../cause.js';
 import { unlessOtherCall } from '../shared/call-context.js';
 import { SUBNET } from '../shared/patterns.js';
 import { spareSubnets } from '../shared/spare-subnets.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { dropSubnetsFix, inSomeZones, subnetLabels } from './subnets.js';
 
 /** An instance can take several addresses, and free ones come and go. Fewer than this do not prove a recovery. */
@@ -68,9 +69,11 @@ function namedSubnets(said: Said): string[] {
   return distinct(said.failures.map(({ values, subnet }) => values.subnet ?? subnet));
 }
 
-export const subnetIpsExhausted: Cause = {
+export const subnetIpsExhausted = {
   id: 'subnet-ips-exhausted',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['subnet'],
   doc: {
     meaning:
       "A subnet has no free IPv4 address. Pods, load balancers, stopped instances and detached interfaces all take addresses. The group's other subnets still launch.",
@@ -124,4 +127,4 @@ export const subnetIpsExhausted: Cause = {
       partial: full.length > 0 && full.length < all.length,
     };
   },
-};
+} satisfies Cause;

@@ -5,6 +5,7 @@ import { listed } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { unlessOtherCall } from '../shared/call-context.js';
 import { SUBNET } from '../shared/patterns.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { dropSubnetsFix, inSomeZones, vpcOf } from './subnets.js';
 
 const NONE_NAMED =
@@ -29,9 +30,11 @@ function chooseSubnetsFix(snapshot: Snapshot): FixDraft {
   };
 }
 
-export const subnetMissing: Cause = {
+export const subnetMissing = {
   id: 'subnet-missing',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['subnet'],
   doc: {
     meaning: 'The group names a subnet that does not exist, or names none in a Region that has no default VPC.',
     confirm: "Each of the group's subnets is looked up.",
@@ -86,4 +89,4 @@ export const subnetMissing: Cause = {
       partial: all.length > 1,
     };
   },
-};
+} satisfies Cause;

@@ -9,6 +9,7 @@ import { FAILED_ZONE, failedZones, hasLeftZones, OTHER_ZONES, otherZones } from 
 import { TYPE } from '../shared/patterns.js';
 import { spareSubnets } from '../shared/spare-subnets.js';
 import { dropTypesFix, replaceTypesFix, runsType, usesOf } from '../shared/type-fixes.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { dropSubnetsFix, inSomeZones } from './subnets.js';
 
 /** The edit that leaves the zones: it drops their subnets, or moves the group if it has no others. */
@@ -48,9 +49,11 @@ function leaveZonesFix(snapshot: Snapshot, bad: string[], offering: string[], sa
   ];
 }
 
-export const typeNotInAz: Cause = {
+export const typeNotInAz = {
   id: 'type-not-in-az',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['instanceType', 'zone'],
   doc: {
     meaning:
       "One of the group's zones does not offer its instance type. Other zones still launch, but Terraform stops at the first failed launch.",
@@ -139,4 +142,4 @@ export const typeNotInAz: Cause = {
       partial: zonesOf(snapshot).length > Math.max(1, bad.length),
     };
   },
-};
+} satisfies Cause;

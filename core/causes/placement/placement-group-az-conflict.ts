@@ -5,6 +5,7 @@ import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
 import type { Cause, FixDraft, Said } from '../cause.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { CLUSTER_LOSS, placementLabel, placementsOf, removePlacementFix, rulesOutStrategy } from './placements.js';
 
 /** The zone that the cluster group is pinned to: that of its instances, which may belong to another group. */
@@ -28,9 +29,11 @@ function keepZoneFix(snapshot: Snapshot, zone: string | undefined): FixDraft[] {
   return [{ summary, changes: [change] }];
 }
 
-export const placementGroupAzConflict: Cause = {
+export const placementGroupAzConflict = {
   id: 'placement-group-az-conflict',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['placementGroup', 'zone'],
   doc: {
     meaning:
       'A cluster placement group lives in one zone: that of its first instance. Launches into any other zone fail.',
@@ -100,4 +103,4 @@ export const placementGroupAzConflict: Cause = {
       partial: zones.length > 1,
     };
   },
-};
+} satisfies Cause;

@@ -3,6 +3,7 @@ import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { quoted } from '../../text/words.js';
 import type { Cause, Finding } from '../cause.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { placementsOf, removePlacementFix } from './placements.js';
 
 function missing(snapshot: Snapshot, name: string | undefined, evidence: string): Finding {
@@ -23,9 +24,11 @@ function missing(snapshot: Snapshot, name: string | undefined, evidence: string)
   };
 }
 
-export const placementGroupNotFound: Cause = {
+export const placementGroupNotFound = {
   id: 'placement-group-not-found',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['placementGroup'],
   doc: {
     meaning: 'The group or its launch template names a placement group that this Region does not have.',
     confirm: "The name is looked up among the Region's placement groups.",
@@ -51,4 +54,4 @@ export const placementGroupNotFound: Cause = {
     if (isLaunchKnown(snapshot) && unread === undefined) return undefined;
     return missing(snapshot, values.placementGroup ?? unread, 'It was deleted, is misspelt, or is in another Region.');
   },
-};
+} satisfies Cause;

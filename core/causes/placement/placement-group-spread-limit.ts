@@ -6,6 +6,7 @@ import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { counted, listed } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { spareSubnets } from '../shared/spare-subnets.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { placementLabel, placementsOf, removePlacementFix, rulesOutStrategy } from './placements.js';
 
 const PER_ZONE = 7;
@@ -43,9 +44,10 @@ function fixes(snapshot: Snapshot, name: string | undefined, missing: number): F
   ];
 }
 
-export const placementGroupSpreadLimit: Cause = {
+export const placementGroupSpreadLimit = {
   id: 'placement-group-spread-limit',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
   doc: {
     meaning:
       'A spread placement group holds seven running instances in each zone. AWS often reports the eighth as a shortage of capacity, but this one never clears.',
@@ -102,4 +104,4 @@ export const placementGroupSpreadLimit: Cause = {
       fixes: fixes(snapshot, name, 1),
     };
   },
-};
+} satisfies Cause;

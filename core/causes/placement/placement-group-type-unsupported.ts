@@ -8,6 +8,7 @@ import type { Cause, FixDraft } from '../cause.js';
 import { TYPE } from '../shared/patterns.js';
 import { refusesStrategy } from '../shared/type-fit.js';
 import { dropTypesFix, replaceTypesFix, sparesSomeTypes, type TypeUse, usesOf } from '../shared/type-fixes.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { CLUSTER_LOSS, placementLabel, placementsOf, removePlacementFix, rulesOutStrategy } from './placements.js';
 
 function refuses(snapshot: Snapshot, name: string, strategy: string): boolean {
@@ -28,9 +29,11 @@ function fixes(snapshot: Snapshot, name: string | undefined, faulty: TypeUse[], 
   ];
 }
 
-export const placementGroupTypeUnsupported: Cause = {
+export const placementGroupTypeUnsupported = {
   id: 'placement-group-type-unsupported',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['instanceType', 'strategy'],
   doc: {
     meaning:
       "The instance type cannot join a placement group of this strategy. Burstable (t2, t3, t3a, t4g), flex and Mac types support spread and partition, but not cluster. AWS's message reads as if no placement group would do.",
@@ -89,4 +92,4 @@ export const placementGroupTypeUnsupported: Cause = {
       partial: sparesSomeTypes(snapshot, faulty),
     };
   },
-};
+} satisfies Cause;

@@ -1,5 +1,6 @@
 import type { Cause, FixDraft } from '../cause.js';
 import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 export function supportCaseFix(summary: string): FixDraft {
   return {
@@ -8,9 +9,10 @@ export function supportCaseFix(summary: string): FixDraft {
   };
 }
 
-export const accountRestricted: Cause = {
+export const accountRestricted = {
   id: 'account-restricted',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
   doc: {
     meaning: 'AWS has blocked the account, is still verifying it, or has not signed it up for EC2.',
     confirm: 'No call shows this. The message is all there is.',
@@ -59,4 +61,4 @@ export const accountRestricted: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

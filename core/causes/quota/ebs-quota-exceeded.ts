@@ -7,6 +7,7 @@ import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
 import type { Cause, FixDraft, Said } from '../cause.js';
 import { aloneOrInLaunch } from '../shared/call-context.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { raisedSince } from './raised-since.js';
 import { instancesToFit, raiseCommand } from './vcpu-quotas.js';
 
@@ -58,9 +59,11 @@ function wanted(snapshot: Snapshot, type: string, unit: Unit, limit: number): nu
   return Math.ceil(limit + Math.max(limit / 5, fit ? each * (fit.missing + fit.spare) : 0, 1));
 }
 
-export const ebsQuotaExceeded: Cause = {
+export const ebsQuotaExceeded = {
   id: 'ebs-quota-exceeded',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['quotaCode', 'quota'],
   doc: {
     meaning:
       "The Region's quota of EBS storage, or of provisioned IOPS, for one volume type is used up. Volumes that outlive their instances often fill it.",
@@ -125,4 +128,4 @@ export const ebsQuotaExceeded: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

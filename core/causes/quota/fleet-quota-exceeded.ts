@@ -1,11 +1,13 @@
 import type { Cause } from '../cause.js';
 import { purchaseOf } from '../shared/purchase.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { supportCaseFix } from './account-restricted.js';
 import { quotaEvidence, raiseQuotaFix, raiseSomeQuotaFix, vcpuQuotas } from './vcpu-quotas.js';
 
-export const fleetQuotaExceeded: Cause = {
+export const fleetQuotaExceeded = {
   id: 'fleet-quota-exceeded',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
   doc: {
     meaning:
       'AWS blames a quota of fleet requests. In public reports the real cause is a vCPU quota of 0, or a new or restricted account.',
@@ -41,4 +43,4 @@ export const fleetQuotaExceeded: Cause = {
       notChecked: ["the account's standing"],
     };
   },
-};
+} satisfies Cause;

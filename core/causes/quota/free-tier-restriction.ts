@@ -16,6 +16,7 @@ import {
   typeUses,
   usesOf,
 } from '../shared/type-fixes.js';
+import { LAUNCH_FAULT } from '../traits.js';
 
 const isEligible = (type: InstanceType): boolean => type.freeTier;
 
@@ -48,9 +49,11 @@ function eligibleTypeFix(snapshot: Snapshot, faulty: TypeUse[]): FixDraft[] {
   return fix ? [fix, list] : [list];
 }
 
-export const freeTierRestriction: Cause = {
+export const freeTierRestriction = {
   id: 'free-tier-restriction',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['instanceType'],
   doc: {
     meaning: 'An account on the Free plan may launch only the types that are eligible for the Free Tier, on Spot too.',
     confirm: "Each of the group's types is checked for the Free Tier flag.",
@@ -88,4 +91,4 @@ export const freeTierRestriction: Cause = {
       partial: sparesSomeTypes(snapshot, faulty),
     };
   },
-};
+} satisfies Cause;

@@ -3,6 +3,7 @@ import type { Cause } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
 import { TYPE } from '../shared/patterns.js';
 import { purchaseOf } from '../shared/purchase.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { raisedSince } from './raised-since.js';
 import {
   noRoomForOne,
@@ -13,9 +14,11 @@ import {
   vcpuQuotas,
 } from './vcpu-quotas.js';
 
-export const onDemandQuotaExceeded: Cause = {
+export const onDemandQuotaExceeded = {
   id: 'on-demand-quota-exceeded',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['quotaCode', 'quota'],
   doc: {
     meaning:
       "The account's On-Demand vCPU quota for the type's family is used up in this Region. For GPU and other special families it starts at 0. Old messages count instances.",
@@ -69,4 +72,4 @@ export const onDemandQuotaExceeded: Cause = {
       basis: same.length > 0 ? 'confirmed' : 'message-only',
     };
   },
-};
+} satisfies Cause;

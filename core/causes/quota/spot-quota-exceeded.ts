@@ -2,6 +2,7 @@ import { onDemandFix } from '../capacity/spot-capacity-unavailable.js';
 import type { Cause } from '../cause.js';
 import { TYPE } from '../shared/patterns.js';
 import { purchaseOf } from '../shared/purchase.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import {
   noRoomForOne,
   quotaEvidence,
@@ -11,9 +12,11 @@ import {
   vcpuQuotas,
 } from './vcpu-quotas.js';
 
-export const spotQuotaExceeded: Cause = {
+export const spotQuotaExceeded = {
   id: 'spot-quota-exceeded',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['quotaCode'],
   doc: {
     meaning:
       "The account's Spot quota for the type's family is used up, or is 0. The message speaks of a count, but the quota is in vCPUs.",
@@ -46,4 +49,4 @@ export const spotQuotaExceeded: Cause = {
       fixes: [...(raise.length > 0 ? raise : [raiseSomeQuotaFix(snapshot, 'Spot')]), onDemandFix(snapshot)],
     };
   },
-};
+} satisfies Cause;

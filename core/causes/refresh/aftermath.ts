@@ -1,19 +1,13 @@
-import type { CauseId, Family } from '../../model/cause-ids.js';
 import { stoppedAt } from '../../model/refresh.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Instant } from '../../model/time.js';
 import { quoted } from '../../text/words.js';
+import type { Trait } from '../traits.js';
 import { type Episode, type Setback, stackOf } from './episodes.js';
 import { atTime } from './sentences.js';
 
 /** The causes that explain why a refresh hangs or fails. */
-export const ROOT_CAUSES: (CauseId | Family)[] = [
-  'launch',
-  'lifecycle-hook-stalled',
-  'grace-period-too-short',
-  'instances-never-healthy',
-  'launches-suspended',
-];
+export const ROOT_CAUSES: Trait[] = ['blocksCapacity', 'failsHealthChecks'];
 
 /** A rollback's events do not say whether a failure or a person began it. */
 export function isKnownFailure({ refresh, byPerson }: Setback): boolean {

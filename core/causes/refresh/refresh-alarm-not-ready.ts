@@ -118,9 +118,10 @@ function afterFailure(snapshot: Snapshot, now: Instant): Finding | undefined {
   };
 }
 
-export const refreshAlarmNotReady: Cause = {
+export const refreshAlarmNotReady = {
   id: 'refresh-alarm-not-ready',
   outlook: 'needs-change',
+  traits: ['aboutRefresh'],
   doc: {
     meaning:
       'An alarm of the refresh is not OK. AWS then refuses to start the refresh, and halts a running one while the alarm has no data. A new alarm starts with no data.',
@@ -153,4 +154,4 @@ export const refreshAlarmNotReady: Cause = {
       },
     ],
   }),
-};
+} satisfies Cause;

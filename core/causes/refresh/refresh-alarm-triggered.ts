@@ -66,9 +66,10 @@ function afterFailure(snapshot: Snapshot, now: Instant): Finding | undefined {
   };
 }
 
-export const refreshAlarmTriggered: Cause = {
+export const refreshAlarmTriggered = {
   id: 'refresh-alarm-triggered',
   outlook: 'needs-change',
+  traits: ['aboutRefresh'],
   doc: {
     meaning:
       "One of the refresh's CloudWatch alarms fired, which fails the refresh. Auto Scaling rolls it back if auto-rollback is on. A CloudFormation stack rolls back through a second refresh. Otherwise nobody does.",
@@ -92,4 +93,4 @@ export const refreshAlarmTriggered: Cause = {
     ],
     fixes: [diagnoseFix(snapshot, 'Find which alarm it was, and how many instances run each version.')],
   }),
-};
+} satisfies Cause;

@@ -1,9 +1,10 @@
 import type { Cause } from '../cause.js';
 import { diagnoseFix, stopFix } from './refresh-fixes.js';
 
-export const refreshAlreadyRunning: Cause = {
+export const refreshAlreadyRunning = {
   id: 'refresh-already-running',
   outlook: 'may-clear',
+  traits: ['aboutRefresh'],
   doc: {
     meaning:
       "A call was refused because a refresh is under way. A group runs one refresh at a time, and one with a desired configuration also locks the group's launch template and mixed instances policy.",
@@ -36,4 +37,4 @@ export const refreshAlreadyRunning: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

@@ -103,9 +103,10 @@ function afterFailure(snapshot: Snapshot, now: Instant): Finding | undefined {
   };
 }
 
-export const refreshBlockedByProtection: Cause = {
+export const refreshBlockedByProtection = {
   id: 'refresh-blocked-by-protection',
   outlook: 'needs-change',
+  traits: ['aboutRefresh'],
   doc: {
     meaning:
       'An instance is protected from scale-in, or in Standby, and the refresh is set to wait for it. After one hour the refresh fails. The API and CloudFormation wait by default; Terraform skips such instances.',
@@ -128,4 +129,4 @@ export const refreshBlockedByProtection: Cause = {
       fixes: fixesFor(snapshot, held, failed ? 'Then start a new refresh.' : 'The refresh then goes on.'),
     };
   },
-};
+} satisfies Cause;

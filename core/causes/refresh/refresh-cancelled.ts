@@ -4,9 +4,10 @@ import { newestSetback } from './episodes.js';
 import { diagnoseFix, retryFix } from './refresh-fixes.js';
 import { about, atPercent, fleetSentences, versionCounts } from './sentences.js';
 
-export const refreshCancelled: Cause = {
+export const refreshCancelled = {
   id: 'refresh-cancelled',
   outlook: 'needs-change',
+  traits: ['aboutRefresh'],
   doc: {
     meaning:
       'A person or a tool cancelled a refresh. That undoes nothing. Terraform cancels a running refresh when it updates the group. It is a warning, mailed once, only if the group is left part old and part new.',
@@ -54,4 +55,4 @@ export const refreshCancelled: Cause = {
     fixes: [diagnoseFix(snapshot, 'See how many instances run each version. If they differ, start a new refresh.')],
     severity: 'warning',
   }),
-};
+} satisfies Cause;

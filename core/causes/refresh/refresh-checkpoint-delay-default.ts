@@ -84,9 +84,10 @@ function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
   };
 }
 
-export const refreshCheckpointDelayDefault: Cause = {
+export const refreshCheckpointDelayDefault = {
   id: 'refresh-checkpoint-delay-default',
   outlook: 'needs-change',
+  traits: ['aboutRefresh'],
   doc: {
     meaning: 'A refresh with checkpoints and no delay pauses for 3600 s at each one. It looks stuck, and is not.',
     confirm:
@@ -104,4 +105,4 @@ export const refreshCheckpointDelayDefault: Cause = {
     outlook: 'may-clear',
     severity: 'warning',
   }),
-};
+} satisfies Cause;

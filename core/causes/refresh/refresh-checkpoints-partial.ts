@@ -18,9 +18,10 @@ function judged(snapshot: Snapshot, now: Instant): { preferences: RefreshPrefere
   return { preferences: refresh.preferences, fleet: fleetSentences(snapshot, refresh) };
 }
 
-export const refreshCheckpointsPartial: Cause = {
+export const refreshCheckpointsPartial = {
   id: 'refresh-checkpoints-partial',
   outlook: 'needs-change',
+  traits: ['aboutRefresh'],
   doc: {
     meaning: 'The last checkpoint is under 100%. AWS allows that, ends the refresh there and calls it a success.',
     confirm: "The checkpoints are read from the code, or from the group's newest refresh.",
@@ -49,4 +50,4 @@ export const refreshCheckpointsPartial: Cause = {
       mail: 'advice',
     };
   },
-};
+} satisfies Cause;

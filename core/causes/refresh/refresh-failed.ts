@@ -37,9 +37,10 @@ function failure(snapshot: Snapshot, setback: Setback, now: Instant): Finding {
   };
 }
 
-export const refreshFailed: Cause = {
+export const refreshFailed = {
   id: 'refresh-failed',
   outlook: 'needs-change',
+  traits: ['aboutRefresh', 'givesNoReason'],
   doc: {
     meaning:
       'An instance refresh failed, and no alarm is to blame. Terraform does not notice: its apply has ended well, and its next plan is empty. The note stays for a day, or until a later refresh succeeds.',
@@ -78,4 +79,4 @@ export const refreshFailed: Cause = {
     ],
     fixes: [diagnoseFix(snapshot, 'Find the cause, and how many instances run each version.')],
   }),
-};
+} satisfies Cause;

@@ -80,9 +80,10 @@ function milestoneOf(refresh: Tracked): string {
   return pause ? `checkpoint ${pause.checkpoint ?? pause.until}` : 'started';
 }
 
-export const refreshInProgress: Cause = {
+export const refreshInProgress = {
   id: 'refresh-in-progress',
   outlook: 'may-clear',
+  traits: ['aboutRefresh'],
   doc: {
     meaning:
       'An instance refresh is in an ordinary wait: warm-up, health data, termination, a checkpoint or bake time. Its percentage can be under a checkpoint that it has reached, because an instance counts only after its warm-up.',
@@ -126,4 +127,4 @@ export const refreshInProgress: Cause = {
       severity: 'info',
     };
   },
-};
+} satisfies Cause;

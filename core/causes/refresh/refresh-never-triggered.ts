@@ -2,9 +2,10 @@ import type { Cause } from '../cause.js';
 import { pinVersionFix } from './refresh-fixes.js';
 import { writtenVersion } from './rollback-obstacle.js';
 
-export const refreshNeverTriggered: Cause = {
+export const refreshNeverTriggered = {
   id: 'refresh-never-triggered',
   outlook: 'needs-change',
+  traits: ['aboutRefresh'],
   doc: {
     meaning:
       'Terraform starts a refresh when the group changes. With the version `$Latest`, a new launch template version does not change the group, so old instances keep running. `$Default` does the same, but is often meant, so it gives info.',
@@ -28,4 +29,4 @@ export const refreshNeverTriggered: Cause = {
       mail: 'advice',
     };
   },
-};
+} satisfies Cause;

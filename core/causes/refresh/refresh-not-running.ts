@@ -1,9 +1,10 @@
 import type { Cause } from '../cause.js';
 import { describeFix } from './refresh-fixes.js';
 
-export const refreshNotRunning: Cause = {
+export const refreshNotRunning = {
   id: 'refresh-not-running',
   outlook: 'needs-change',
+  traits: ['aboutRefresh'],
   doc: {
     meaning: 'A call to cancel or roll back a refresh was refused, because no refresh is under way.',
     confirm: "The message says so. The group's list of refreshes shows how the last one ended.",
@@ -32,4 +33,4 @@ export const refreshNotRunning: Cause = {
       severity: cancelling ? 'warning' : 'error',
     };
   },
-};
+} satisfies Cause;

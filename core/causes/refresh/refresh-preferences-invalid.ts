@@ -128,9 +128,10 @@ const WORDINGS: [RegExp, Fault][] = [
   ],
 ];
 
-export const refreshPreferencesInvalid: Cause = {
+export const refreshPreferencesInvalid = {
   id: 'refresh-preferences-invalid',
   outlook: 'needs-change',
+  traits: ['aboutRefresh'],
   doc: {
     meaning:
       'AWS refuses the refresh as it is written: checkpoints out of order, a bad healthy range, a value past its limit, a missing desired configuration, or a rolling update policy beside it.',
@@ -165,4 +166,4 @@ export const refreshPreferencesInvalid: Cause = {
       fixes: faults.map(({ remedy }) => ({ summary: remedy })),
     };
   },
-};
+} satisfies Cause;

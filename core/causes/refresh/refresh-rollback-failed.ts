@@ -20,9 +20,10 @@ function recoveryFix(snapshot: Snapshot, { undo }: Setback): FixDraft {
   };
 }
 
-export const refreshRollbackFailed: Cause = {
+export const refreshRollbackFailed = {
   id: 'refresh-rollback-failed',
   outlook: 'needs-change',
+  traits: ['aboutRefresh'],
   doc: {
     meaning:
       "The rollback of a refresh failed too, or a stack's second refresh did not finish. Nothing more happens by itself. It gets a mail of its own.",
@@ -65,4 +66,4 @@ export const refreshRollbackFailed: Cause = {
     evidence: ['Nothing will finish the rollback by itself. The group may run both versions.'],
     fixes: [diagnoseFix(snapshot, 'Find why the old configuration did not come up.'), { summary: BY_HAND }],
   }),
-};
+} satisfies Cause;

@@ -55,9 +55,10 @@ function onLiveGroup(snapshot: Snapshot, now: Instant): Finding | undefined {
   };
 }
 
-export const refreshRollbackSameVersion: Cause = {
+export const refreshRollbackSameVersion = {
   id: 'refresh-rollback-same-version',
   outlook: 'needs-change',
+  traits: ['aboutRefresh'],
   doc: {
     meaning:
       'Terraform gives the group its new version before it starts the refresh, so a rollback returns to the version that failed. It is info before a deploy, and an error once it has happened.',
@@ -69,4 +70,4 @@ export const refreshRollbackSameVersion: Cause = {
     if (!snapshot.deploy) return onLiveGroup(snapshot, now);
     return asksForAutoRollback(snapshot) && !rollbackObstacle(snapshot) ? foreseen(snapshot) : undefined;
   },
-};
+} satisfies Cause;

@@ -27,9 +27,10 @@ function obstacleIn(message: string): Obstacle | undefined {
   return /desired ?configuration/i.test(message) ? 'configuration' : undefined;
 }
 
-export const refreshRollbackUnavailable: Cause = {
+export const refreshRollbackUnavailable = {
   id: 'refresh-rollback-unavailable',
   outlook: 'needs-change',
+  traits: ['aboutRefresh'],
   doc: {
     meaning:
       'Auto-rollback is on, or a rollback was asked for, and AWS refuses it. A rollback needs a desired configuration, a numbered launch template version on the group, and an image id that is no SSM parameter.',
@@ -80,4 +81,4 @@ export const refreshRollbackUnavailable: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

@@ -22,9 +22,10 @@ function whyAndWhatNext(snapshot: Snapshot, setback: Setback, now: Instant): Pic
   };
 }
 
-export const refreshRolledBack: Cause = {
+export const refreshRolledBack = {
   id: 'refresh-rolled-back',
   outlook: 'needs-change',
+  traits: ['aboutRefresh', 'givesNoReason'],
   doc: {
     meaning:
       'A refresh is being rolled back, or was: by Auto Scaling, by a CloudFormation stack through a second refresh, or on request. After a failure it is an error. On request it is a warning, mailed once.',
@@ -80,4 +81,4 @@ export const refreshRolledBack: Cause = {
       severity: byPerson ? 'warning' : 'error',
     };
   },
-};
+} satisfies Cause;

@@ -74,9 +74,10 @@ function standstill(snapshot: Snapshot, { refresh, backwards }: Running, stall: 
   };
 }
 
-export const refreshStalled: Cause = {
+export const refreshStalled = {
   id: 'refresh-stalled',
   outlook: 'unknown',
+  traits: ['aboutRefresh', 'givesNoReason'],
   doc: {
     meaning:
       'A refresh has made no progress for longer than its own settings explain, or a process that it needs is suspended. AWS sends no event for either.',
@@ -104,4 +105,4 @@ export const refreshStalled: Cause = {
       awsSaid: refresh.reason,
     };
   },
-};
+} satisfies Cause;

@@ -5,9 +5,10 @@ import type { Cause } from '../cause.js';
 import { newestEpisode } from './episodes.js';
 import { about, atTime, fleetSentences, versionCounts } from './sentences.js';
 
-export const refreshSucceeded: Cause = {
+export const refreshSucceeded = {
   id: 'refresh-succeeded',
   outlook: 'may-clear',
+  traits: ['aboutRefresh'],
   doc: {
     meaning: "An instance refresh ended well in the last hour. A stack's rollback does not count as one.",
     confirm: "The refresh's status is read, and the instances are counted by launch template version.",
@@ -49,4 +50,4 @@ export const refreshSucceeded: Cause = {
     fixes: [],
     severity: 'info',
   }),
-};
+} satisfies Cause;

@@ -8,6 +8,7 @@ import { unlessOtherCall } from '../shared/call-context.js';
 import { goBackFix } from '../shared/last-good.js';
 import { EBS_SNAPSHOT } from '../shared/patterns.js';
 import { type ReadSource, readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { FAULTS } from './mapping-faults.js';
 import { bareDevice } from './volumes.js';
 
@@ -48,9 +49,11 @@ function showMappingsFix({ subject, launch }: Snapshot): FixDraft {
   };
 }
 
-export const blockDeviceInvalid: Cause = {
+export const blockDeviceInvalid = {
   id: 'block-device-invalid',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['device', 'virtualName', 'snapshotId'],
   doc: {
     meaning:
       "EC2 refuses a block device mapping: a device name that is invalid or used twice, a bad virtual name, a missing snapshot, or IOPS, throughput or a flag that the volume's type does not take.",
@@ -77,6 +80,7 @@ export const blockDeviceInvalid: Cause = {
     const sources = first ? found.map(({ source }) => source) : snapshot.launch.sources;
     const root = first && imageOf(snapshot, first.source)?.rootDevice;
     return {
+      variant: fault?.variant,
       headline: fault?.headline(values) ?? 'EC2 refuses a block device mapping',
       evidence: [
         ...(first ? [`${capitalised(sourceLabel(first.source))} has this mapping, for ${first.volume.device}.`] : []),
@@ -91,4 +95,4 @@ export const blockDeviceInvalid: Cause = {
       partial: sparesSomeSources(snapshot, sources),
     };
   },
-};
+} satisfies Cause;

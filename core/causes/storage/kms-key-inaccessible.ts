@@ -6,6 +6,7 @@ import type { Cause, Finding, FixDraft } from '../cause.js';
 import { unlessOtherCall } from '../shared/call-context.js';
 import { goBackFix } from '../shared/last-good.js';
 import { sourceLabel } from '../shared/sources.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { enableFix, grantFix, otherKeyFix, policyFix } from './key-fixes.js';
 import {
   arnOf,
@@ -90,9 +91,11 @@ function refusedElsewhere(snapshot: Snapshot, evidence: string[]): Finding {
   };
 }
 
-export const kmsKeyInaccessible: Cause = {
+export const kmsKeyInaccessible = {
   id: 'kms-key-inaccessible',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['kmsKey', 'keyState'],
   doc: {
     meaning:
       'Auto Scaling cannot use the KMS key that encrypts a volume, so each instance is terminated as it starts. AWS says "incorrect state" or "Client.InternalError" even when the key is enabled and only its policy is at fault. The key can be the account\'s default EBS key, which no template names.',
@@ -159,4 +162,4 @@ export const kmsKeyInaccessible: Cause = {
       fixes: accessFixes(snapshot, suspect),
     };
   },
-};
+} satisfies Cause;

@@ -8,6 +8,7 @@ import type { Cause, Finding, Said } from '../cause.js';
 import { goBackFix, hasLaunched } from '../shared/last-good.js';
 import { EBS_SNAPSHOT } from '../shared/patterns.js';
 import { readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
+import { LAUNCH_FAULT } from '../traits.js';
 import { bareDevice } from './volumes.js';
 
 interface SmallVolume {
@@ -56,9 +57,11 @@ function tooSmall(snapshot: Snapshot, small: [SmallVolume, ...SmallVolume[]], ev
   };
 }
 
-export const volumeSmallerThanSnapshot: Cause = {
+export const volumeSmallerThanSnapshot = {
   id: 'volume-smaller-than-snapshot',
   outlook: 'needs-change',
+  traits: LAUNCH_FAULT,
+  identifiedBy: ['device', 'size', 'neededSize'],
   doc: {
     meaning:
       'A block device mapping asks for a volume that is smaller than the snapshot it is made from. It usually follows a new, larger image.',
@@ -113,4 +116,4 @@ export const volumeSmallerThanSnapshot: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

@@ -1,9 +1,10 @@
 import type { Cause, FixDraft } from '../cause.js';
-import { BEHIND_A_TIMEOUT, bareTimeout, commandFor, TERRAFORM_VALUES } from './timeout-text.js';
+import { bareTimeout, commandFor, TERRAFORM_VALUES } from './timeout-text.js';
 
-export const capacityWaitExactCount: Cause = {
+export const capacityWaitExactCount = {
   id: 'capacity-wait-exact-count',
   outlook: 'needs-change',
+  traits: ['givesNoReason'],
   doc: {
     meaning:
       'When a size changes, Terraform waits for exactly the larger of `min_size` and `desired_capacity`. A scaling policy, a protected instance or instance weights can keep the group at another count.',
@@ -15,7 +16,7 @@ export const capacityWaitExactCount: Cause = {
     /want exactly \d{1,6} healthy instance\(s\) in Auto(?! Scaling Group, have 0\b)/i,
   ],
   values: TERRAFORM_VALUES,
-  symptomOf: BEHIND_A_TIMEOUT,
+  symptomOf: ['blocksCapacity'],
 
   explain({ values }, snapshot) {
     const { have, wanted } = values;
@@ -44,4 +45,4 @@ export const capacityWaitExactCount: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

@@ -1,10 +1,11 @@
 import { awsCommand } from '../../text/quote.js';
 import type { Cause } from '../cause.js';
-import { afterTimeout, BEHIND_A_TIMEOUT, bareTimeout, commandFor, TERRAFORM_VALUES, tuneFix } from './timeout-text.js';
+import { afterTimeout, bareTimeout, commandFor, TERRAFORM_VALUES, tuneFix } from './timeout-text.js';
 
-export const capacityWaitLoadBalancer: Cause = {
+export const capacityWaitLoadBalancer = {
   id: 'capacity-wait-load-balancer',
   outlook: 'unknown',
+  traits: ['givesNoReason'],
   doc: {
     meaning:
       'Instances launched, but Terraform did not count the right number as healthy behind the load balancer. It waits for that when `min_elb_capacity` or `wait_for_elb_capacity` is set, whatever the health check type.',
@@ -17,7 +18,7 @@ export const capacityWaitLoadBalancer: Cause = {
     /Current\/Desired: (?<inGroup>\d{1,6})\/\k<inGroup> ASG, (?<have>\d{1,6})\/(?<wanted>\d{1,6}) ELB/i,
   ],
   values: TERRAFORM_VALUES,
-  symptomOf: BEHIND_A_TIMEOUT,
+  symptomOf: ['blocksCapacity'],
 
   explain({ values }, snapshot) {
     const { have, wanted } = values;
@@ -54,4 +55,4 @@ export const capacityWaitLoadBalancer: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

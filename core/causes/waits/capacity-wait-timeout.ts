@@ -1,12 +1,13 @@
 import { awsCommand } from '../../text/quote.js';
 import type { Cause } from '../cause.js';
-import { afterTimeout, BEHIND_A_TIMEOUT, bareTimeout, commandFor, TERRAFORM_VALUES, tuneFix } from './timeout-text.js';
+import { afterTimeout, bareTimeout, commandFor, TERRAFORM_VALUES, tuneFix } from './timeout-text.js';
 
 const BY_STACK = /(?<!\w|target |consumer )Group did not stabilize(?!.{0,120}Scaling activity: ?\w)/i;
 
-export const capacityWaitTimeout: Cause = {
+export const capacityWaitTimeout = {
   id: 'capacity-wait-timeout',
   outlook: 'unknown',
+  traits: ['givesNoReason'],
   doc: {
     meaning:
       'The deploy tool stopped waiting for instances and gave no reason. Terraform reports only failed activities, so a cancelled launch, a held hook and a slow boot all end like this.',
@@ -24,7 +25,7 @@ export const capacityWaitTimeout: Cause = {
     BY_STACK,
   ],
   values: [...TERRAFORM_VALUES, /group size = \{(?<have>\d{1,6})\/(?<wanted>\d{1,6})\//i],
-  symptomOf: BEHIND_A_TIMEOUT,
+  symptomOf: ['blocksCapacity'],
 
   explain({ message, values }, snapshot) {
     const byStack = BY_STACK.test(message);
@@ -48,4 +49,4 @@ export const capacityWaitTimeout: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

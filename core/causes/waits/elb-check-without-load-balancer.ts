@@ -3,9 +3,10 @@ import { hasLoadBalancer } from '../../timing/health-times.js';
 import type { Cause } from '../cause.js';
 import { isUnresolved } from './unresolved.js';
 
-export const elbCheckWithoutLoadBalancer: Cause = {
+export const elbCheckWithoutLoadBalancer = {
   id: 'elb-check-without-load-balancer',
   outlook: 'needs-change',
+  traits: [],
   doc: {
     meaning:
       "The group asks for ELB health checks but has no load balancer or target group. Only EC2's checks run, so an instance whose application has died stays in service. It does not make launches fail.",
@@ -35,4 +36,4 @@ export const elbCheckWithoutLoadBalancer: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

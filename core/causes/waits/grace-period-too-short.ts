@@ -66,9 +66,10 @@ function afterLoop(
   };
 }
 
-export const gracePeriodTooShort: Cause = {
+export const gracePeriodTooShort = {
   id: 'grace-period-too-short',
   outlook: 'needs-change',
+  traits: ['failsHealthChecks'],
   doc: {
     meaning:
       'The application needs longer to start than the grace period gives it, so health checks replace instances that would have worked.',
@@ -106,4 +107,4 @@ export const gracePeriodTooShort: Cause = {
       fixes: [raiseFix(group, recommended ?? USUAL_GRACE)],
     };
   },
-};
+} satisfies Cause;

@@ -65,9 +65,10 @@ function shorterHookFix(hooks: readonly Hook[], wait: number, { summary }: Launc
   ];
 }
 
-export const hookOutlastsWait: Cause = {
+export const hookOutlastsWait = {
   id: 'hook-outlasts-wait',
   outlook: 'needs-change',
+  traits: [],
   doc: {
     meaning:
       'A launch hook can hold an instance for longer than the deploy waits. The deploy then fails with a bare timeout while the instance is still on its way.',
@@ -111,4 +112,4 @@ export const hookOutlastsWait: Cause = {
           ],
     };
   },
-};
+} satisfies Cause;

@@ -103,9 +103,10 @@ function blindFix(snapshot: Snapshot, byLoadBalancer: boolean, instanceId: strin
   };
 }
 
-export const instancesNeverHealthy: Cause = {
+export const instancesNeverHealthy = {
   id: 'instances-never-healthy',
   outlook: 'needs-change',
+  traits: ['blocksCapacity', 'defeatsWaits', 'failsHealthChecks'],
   doc: {
     meaning:
       'Health checks replace each new instance soon after its grace period, and none has been seen healthy. The group can show its full size while it serves nothing.',
@@ -186,4 +187,4 @@ export const instancesNeverHealthy: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

@@ -18,9 +18,10 @@ function resumeFix(subject: Subject, processes: string[], summary: string): FixD
   };
 }
 
-export const launchesSuspended: Cause = {
+export const launchesSuspended = {
   id: 'launches-suspended',
   outlook: 'needs-change',
+  traits: ['blocksCapacity', 'defeatsWaits'],
   doc: {
     meaning: `The group is short of instances and does not try to launch any, because its Launch process is suspended. A person or a tool can do that. ${AFTER_A_DAY}`,
     confirm: "The group lists its suspended processes, each with AWS's reason.",
@@ -77,4 +78,4 @@ export const launchesSuspended: Cause = {
     evidence: ['While the Launch process is suspended, the group adds no instance.', AFTER_A_DAY],
     fixes: [resumeFix(subject, ['Launch'], 'Mend any fault that made launches fail, then resume them.')],
   }),
-};
+} satisfies Cause;

@@ -68,9 +68,10 @@ function neverCompletedFinding(
   };
 }
 
-export const lifecycleHookStalled: Cause = {
+export const lifecycleHookStalled = {
   id: 'lifecycle-hook-stalled',
   outlook: 'unknown',
+  traits: ['blocksCapacity'],
   doc: {
     meaning:
       'A launch hook holds instances in Pending:Wait, and their activity shows MidLifecycleAction. They do not count as capacity until something completes the hook or it times out.',
@@ -134,4 +135,4 @@ export const lifecycleHookStalled: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

@@ -4,9 +4,10 @@ import { isUnresolved } from './unresolved.js';
 
 const WHY = 'A rolling update needs room to replace one instance while the others stay in service.';
 
-export const rollingUpdateInvalid: Cause = {
+export const rollingUpdateInvalid = {
   id: 'rolling-update-invalid',
   outlook: 'needs-change',
+  traits: [],
   doc: {
     meaning: "A rolling update's MinInstancesInService is not under the group's MaxSize, so CloudFormation refuses it.",
     confirm: 'The two numbers are compared in the template.',
@@ -58,4 +59,4 @@ export const rollingUpdateInvalid: Cause = {
       { summary: 'Lower MinInstancesInService to MaxSize minus one. Fewer instances serve during an update.' },
     ],
   }),
-};
+} satisfies Cause;

@@ -18,9 +18,10 @@ export function bootLogFixes(subject: Subject, instanceId: string | undefined, l
   ];
 }
 
-export const signalFailure: Cause = {
+export const signalFailure = {
   id: 'signal-failure',
   outlook: 'needs-change',
+  traits: [],
   doc: {
     meaning: 'An instance started, and its own start-up script told CloudFormation that it had failed.',
     confirm: "The stack's events name the instance. Its boot log shows the step that failed.",
@@ -38,4 +39,4 @@ export const signalFailure: Cause = {
       fixes: bootLogFixes(subject, instanceId, 'for the command that failed'),
     };
   },
-};
+} satisfies Cause;

@@ -1,10 +1,11 @@
 import type { Cause } from '../cause.js';
 import { bootLogFixes, FAILURE_SIGNAL } from './signal-failure.js';
-import { BEHIND_A_TIMEOUT, commandFor, tuneFix } from './timeout-text.js';
+import { commandFor, tuneFix } from './timeout-text.js';
 
-export const signalTimeout: Cause = {
+export const signalTimeout = {
   id: 'signal-timeout',
   outlook: 'unknown',
+  traits: ['givesNoReason'],
   doc: {
     meaning:
       'CloudFormation waited for a signal from each new instance, and too few came. The instance did not launch, its script stopped early, it has no route to CloudFormation, or it was slow.',
@@ -18,7 +19,8 @@ export const signalTimeout: Cause = {
     /Unable to satisfy \d{1,3}% MinSuccessfulInstancesPercent/i,
     /\bWaitCondition timed out(?:\. Received (?<received>\d{1,5}) conditions when expecting (?<wanted>\d{1,5}))?/i,
   ],
-  symptomOf: BEHIND_A_TIMEOUT,
+  // CloudFormation also counts a FAILURE signal as a SUCCESS that never came.
+  symptomOf: ['blocksCapacity', 'signal-failure'],
 
   explain({ failures }, snapshot) {
     // A FAILURE signal is also counted as a missing SUCCESS.
@@ -42,4 +44,4 @@ export const signalTimeout: Cause = {
       ],
     };
   },
-};
+} satisfies Cause;

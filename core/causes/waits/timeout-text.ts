@@ -1,17 +1,8 @@
-import type { CauseId, Family } from '../../model/cause-ids.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { type CommandOptions, guardrailCommand } from '../../text/quote.js';
 import type { FixDraft, Values } from '../cause.js';
 
 // What the deploy tools' timeout messages share.
-
-/** A timeout says only that time ran out. Any of these, named beside it, says why. */
-export const BEHIND_A_TIMEOUT: (CauseId | Family)[] = [
-  'launch',
-  'lifecycle-hook-stalled',
-  'launches-suspended',
-  'instances-never-healthy',
-];
 
 /** Terraform before 4.x appends the newest activity. If that one failed, its reason is the message to read. */
 const NO_REASON_FOLLOWS = String.raw`(?!.{0,60}Most recent activity.{0,1200}(?:Status Reason: \w|StatusMessage: "\w))`;

@@ -7,9 +7,10 @@ import { clockTime } from '../../text/words.js';
 import { raisedWords } from '../../timing/raise.js';
 import type { Cause } from '../cause.js';
 
-export const waitRaised: Cause = {
+export const waitRaised = {
   id: 'wait-raised',
   outlook: 'needs-change',
+  traits: [],
   doc: {
     meaning:
       "The guardrail raised a group's grace period or a launch hook's heartbeat, because both the stack and the group's tag opted in.",
@@ -46,4 +47,4 @@ export const waitRaised: Cause = {
       key: String(at),
     };
   },
-};
+} satisfies Cause;

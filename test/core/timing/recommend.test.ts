@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { recommendWaits } from '../../../core/timing/recommend.js';
+import { recommendWaits } from '../../../core/diagnosis/waits.js';
 import { summarise } from '../../../core/timing/statistics.js';
 import { at, failed, group, hook, instances, NOW, refresh, template } from '../../support/account.js';
 import { lookAt } from '../../support/cause-suite.js';
