@@ -1,12 +1,22 @@
 import { defineConfig } from 'vitest/config';
+import { keywordDefinition } from './scripts/keywords.js';
+
+/** These mock nothing, so they share their modules. Loading them for each file takes far longer than the tests. */
+const PURE = ['core', 'readers', 'api', 'properties'].map((folder) => `test/${folder}/**/*.test.ts`);
 
 export default defineConfig({
+  define: keywordDefinition(),
   test: {
-    include: ['test/**/*.test.ts'],
-    exclude: ['test/integration/**'],
     setupFiles: ['test/support/loopback.ts'],
     // A CDK synth or a property run takes seconds on a busy two-core machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: 'pure', include: PURE, isolate: false } },
+      {
+        extends: true,
+        test: { name: 'rest', include: ['test/**/*.test.ts'], exclude: [...PURE, 'test/integration/**'] },
+      },
+    ],
   },
 });

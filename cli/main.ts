@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import type { Io } from './io.js';
 import { run } from './program.js';
 

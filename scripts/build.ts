@@ -1,11 +1,23 @@
-// Builds dist/: the CLI, the construct and each Lambda as bundles, so that no install or synth needs a bundler or Docker.
+// Builds dist/: the CLI, the library, the construct and each Lambda as bundles, so that
+// no install or synth needs a bundler or Docker.
 import { execFile } from 'node:child_process';
-import { readdir, rm, writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { type BuildOptions, build } from 'esbuild';
-import { buildCli } from './build-cli.js';
 import { BUNDLE, LAMBDA } from './bundle-options.js';
 import { bundledLicences } from './bundled-licences.js';
+import { keywordDefinition } from './keywords.js';
+
+const keywords = keywordDefinition();
+
+/** In chunks, so that a command loads only its own code. */
+const CLI = {
+  ...BUNDLE,
+  target: 'node20.19',
+  splitting: true,
+  define: keywords,
+  outdir: 'dist/cli',
+} satisfies BuildOptions;
 
 /** CommonJS, like the CDK itself: both a `cdk init` app and an ES module can load it. */
 const LIBRARY = {
@@ -15,7 +27,7 @@ const LIBRARY = {
   // Users read these stack traces.
   minify: false,
   external: ['aws-cdk-lib', 'constructs'],
-  define: { 'import.meta.url': '__moduleUrl' },
+  define: { ...keywords, 'import.meta.url': '__moduleUrl' },
   banner: { js: "'use strict';const __moduleUrl=require('node:url').pathToFileURL(__filename).href;" },
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
@@ -29,13 +41,15 @@ async function writeDeclarations(): Promise<void> {
 
 await rm('dist', { recursive: true, force: true });
 
-const lambdas = (await readdir('functions/handlers')).filter((file) => /^(examine|sweep|tune)\.ts$/.test(file));
 const [, ...bundles] = await Promise.all([
   writeDeclarations(),
-  buildCli(),
-  build({ ...LIBRARY, entryPoints: { index: 'infra/index.ts', 'cdk-plugin': 'infra/cdk-plugin.ts' } }),
-  ...lambdas.map((file) =>
-    build({ ...LAMBDA, entryPoints: [`functions/handlers/${file}`], outdir: `dist/lambda/${file.replace('.ts', '')}` }),
+  build({ ...CLI, entryPoints: ['cli/main.ts'] }),
+  build({
+    ...LIBRARY,
+    entryPoints: { index: 'infra/index.ts', api: 'api/index.ts', 'cdk-plugin': 'infra/cdk-plugin.ts' },
+  }),
+  ...['examine', 'sweep', 'tune'].map((name) =>
+    build({ ...LAMBDA, entryPoints: [`functions/handlers/${name}.ts`], outdir: `dist/lambda/${name}` }),
   ),
 ]);
-await writeFile('dist/THIRD-PARTY-LICENSES.txt', await bundledLicences(bundles.flat().map(({ metafile }) => metafile)));
+await writeFile('dist/THIRD-PARTY-LICENSES.txt', await bundledLicences(bundles.map(({ metafile }) => metafile)));

@@ -1,6 +1,7 @@
 import { CATALOGUE } from '../../core/causes/catalogue.js';
 import type { Cause } from '../../core/causes/cause.js';
 import { unknown } from '../../core/causes/unknown.js';
+import { keywordsOf } from '../../core/diagnosis/keywords.js';
 import { patternsOf, TIERS } from '../../core/diagnosis/recognise.js';
 import { flat, HARD_BREAK } from './entries.js';
 import { sieveOf } from './sieve.js';
@@ -28,12 +29,15 @@ const FAILED_LAUNCH = [
   /Could not launch (?=(?:On-Demand|Spot) Instances)/,
 ];
 
-const sieve = sieveOf([
+/** Every pattern that a log is searched for. */
+export const SEARCHES = [
   ...CATALOGUE.flatMap((cause) =>
     TIERS.flatMap((tier, rank) => patternsOf(cause, tier).map((pattern) => ({ cause, rank, pattern }))),
   ),
   ...FAILED_LAUNCH.map((pattern) => ({ cause: unknown, rank: TIERS.length, pattern })),
-]);
+];
+
+const sieve = sieveOf(SEARCHES, ({ pattern }) => keywordsOf(pattern));
 
 /** A long entry is searched in windows, which overlap by more than a message's length. */
 const WINDOW = 8000;

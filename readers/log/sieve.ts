@@ -1,4 +1,4 @@
-import { keywordsOf, SHORTEST_KEYWORD } from '../../core/diagnosis/keywords.js';
+import { SHORTEST_KEYWORD } from '../../core/diagnosis/keywords.js';
 
 /** The hash covers the last characters read, as many as the shortest keyword has. */
 const MASK = (1 << (5 * SHORTEST_KEYWORD)) - 1;
@@ -8,13 +8,13 @@ function rolled(hash: number, text: string, at: number): number {
   return ((hash << 5) | (text.charCodeAt(at) & 31)) & MASK;
 }
 
-/** Gives a function that picks, in one pass over a text, the items whose pattern may match it. */
-export function sieveOf<T extends { pattern: RegExp }>(items: readonly T[]): (text: string) => Set<T> {
+/** Gives a function that picks, in one pass over a text, the items with no keyword or with one that it holds. */
+export function sieveOf<T>(items: readonly T[], keywordsOf: (item: T) => string[]): (text: string) => Set<T> {
   const always: T[] = [];
   const starts = new Uint8Array(MASK + 1);
   const byStart = new Map<number, { keyword: string; item: T }[]>();
   for (const item of items) {
-    const keywords = keywordsOf(item.pattern);
+    const keywords = keywordsOf(item);
     if (keywords.length === 0) always.push(item);
     for (const keyword of keywords) {
       let hash = 0;

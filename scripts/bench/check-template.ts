@@ -1,4 +1,3 @@
-import { uncached } from './first-run.js';
 import { CLI, timed } from './processes.js';
 import type { Row } from './row.js';
 import { interleave, ratioOf } from './sample.js';
@@ -15,8 +14,6 @@ async function check(): Promise<number> {
 export async function checkTemplate(): Promise<Row[]> {
   const command = [...cfnLint(), TEMPLATE];
   const lint = async (): Promise<number> => (await timed(command)).milliseconds;
-  const first = ratioOf(await interleave(7, lint, uncached(check)), 'ms');
-  const usual = ratioOf(await interleave(21, lint, check), 'ms');
-  const detail = `${usual.detail}; ${first.figure.toFixed(2)}x on a first run`;
-  return [{ what: 'cfn-lint, over check on one template', ...usual, detail, target: ['at least', 8] }];
+  const ratio = ratioOf(await interleave(21, lint, check), 'ms');
+  return [{ what: 'cfn-lint, over check on one template', ...ratio, target: ['at least', 8] }];
 }

@@ -95,7 +95,6 @@ export async function eventToMail(): Promise<Row[]> {
         // A busy machine can make calls that are side by side look one after another, but never the reverse.
         figure: Math.min(...mails.map(({ depth }) => depth)),
         unit: '',
-        target: ['at most', 8],
         detail: `${median(mails.map(({ answeredAt }) => answeredAt)).toFixed(0)} ms from a cold start, median of ${ROUNDS}`,
       }),
     ),

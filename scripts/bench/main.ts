@@ -53,7 +53,8 @@ async function main(): Promise<number> {
       console.log(rowText(row));
     }
   }
-  console.log(`\n${rows.filter(isMet).length} of ${rows.length} targets met, ${load()}`);
+  const judged = rows.filter(({ target }) => target);
+  console.log(`\n${judged.filter(isMet).length} of ${judged.length} targets met, ${load()}`);
   return rows.every(isMet) ? 0 : 1;
 }
 

@@ -4,7 +4,8 @@ export interface Row {
   figure: number;
   /** Follows the figure and the target, with its own space if it needs one. */
   unit: string;
-  target: ['at most' | 'at least' | 'under', number];
+  /** Unset for a figure that is only reported. */
+  target?: ['at most' | 'at least' | 'under', number];
   /** The readings behind the figure. */
   detail: string;
 }
@@ -17,13 +18,15 @@ export interface Bench {
 
 export type Measurement = (bench: Bench) => Promise<Row[]>;
 
-export function isMet({ figure, target: [bound, limit] }: Row): boolean {
+export function isMet({ figure, target }: Row): boolean {
+  if (!target) return true;
+  const [bound, limit] = target;
   return bound === 'at least' ? figure >= limit : bound === 'under' ? figure < limit : figure <= limit;
 }
 
 export function rowText(row: Row): string {
   const { what, figure, unit, target, detail } = row;
   const shown = Number.isInteger(figure) ? String(figure) : figure.toFixed(2);
-  const cells = [what.padEnd(56), `${shown}${unit}`.padEnd(12), `${target.join(' ')}${unit}`.padEnd(18)];
-  return `${cells.join('')}${isMet(row) ? 'met' : 'MISSED'}\n    ${detail}`;
+  const verdict = target ? `${`${target.join(' ')}${unit}`.padEnd(18)}${isMet(row) ? 'met' : 'MISSED'}` : '';
+  return `${what.padEnd(56)}${`${shown}${unit}`.padEnd(12)}${verdict}\n    ${detail}`;
 }

@@ -8,6 +8,7 @@ import { patternsOf, TIERS } from '../../core/diagnosis/recognise.js';
 import { parseData } from '../../readers/input/parse-data.js';
 import { decode } from '../../readers/input/read-text.js';
 import { sieveOf } from '../../readers/log/sieve.js';
+import { findKeywords } from '../../scripts/keywords.js';
 import { answers, failed, failureEvent } from '../support/account.js';
 import { cli } from '../support/cli.js';
 
@@ -76,7 +77,7 @@ describe('the keyword sieve', () => {
     [/(?:optional)?(?<!behind)(?=ahead)[a|b(]{4}/, []],
     [/long enough|no/, []],
   ])('finds the keywords of %s', (pattern, keywords) => {
-    expect(keywordsOf(pattern)).toEqual(keywords);
+    expect(findKeywords(pattern)).toEqual(keywords);
   });
 
   it('never hides a pattern that matches', () => {
@@ -94,7 +95,9 @@ describe('the keyword sieve', () => {
       fc.tuple(fc.constant({ pattern: new RegExp(source, 'i') }), fc.stringMatching(new RegExp(`^(?:${source})$`))),
     );
     fc.assert(
-      fc.property(matching, ([item, text]) => sieveOf([item])(text.toUpperCase()).has(item)),
+      fc.property(matching, ([item, text]) =>
+        sieveOf([item], ({ pattern }) => findKeywords(pattern))(text.toUpperCase()).has(item),
+      ),
       RUNS,
     );
   });
