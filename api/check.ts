@@ -1,49 +1,65 @@
-import { diagnose } from '../core/diagnosis/diagnose.js';
-import { isAbsent } from '../core/model/fact.js';
-import { allTypes, capabilitiesOf } from '../core/model/launch-facts.js';
+import type { CauseId } from '../core/model/cause-ids.js';
 import { distinct } from '../core/model/lists.js';
-import { type Note, type Report, SEVERITY_RANK, type Severity } from '../core/model/note.js';
-import type { Snapshot } from '../core/model/snapshot.js';
+import type { Report } from '../core/model/note.js';
 import type { Instant } from '../core/model/time.js';
-import { quoted } from '../core/text/words.js';
+import { listed, quoted } from '../core/text/words.js';
 import type { Checkable } from '../readers/checkable.js';
+import { didYouMean } from '../readers/input/nearest.js';
+import type { Streams } from '../readers/input/read-text.js';
+import { UserError } from '../readers/input/user-error.js';
+import { readInput } from '../readers/read-input.js';
+import { judge } from './judge.js';
 
-/** The launch templates and configurations that the code names but does not hold, unless the account gave them. */
-function unreadSources({ subject, launch }: Snapshot): string[] {
-  return launch.sources.flatMap(({ ref, settings, key }) => {
-    if (settings.state !== 'unreadable' || settings.why !== 'not-read') return [];
-    const version = ref.version === undefined ? '' : `, version ${ref.version}`;
-    const hint = ref.kind === 'template' && version === '' ? ', and its version is not known' : '; --live reads it';
-    return [`${subject.file} ${subject.address}: launch ${ref.kind} ${key}${version} (it is not in the file${hint})`];
-  });
+export interface CheckOptions {
+  /** Causes to leave out. */
+  ignore?: readonly CauseId[];
+  /** Values for the templates' parameters. */
+  parameters?: Readonly<Record<string, string>>;
+  /** The value of `AWS::StackName`. */
+  stackName?: string;
+  /** The value of `AWS::Region`. */
+  region?: string;
 }
 
-function strangeTypes(snapshot: Snapshot): string[] {
-  const { file, address } = snapshot.subject;
-  return allTypes(snapshot)
-    .filter((type) => !capabilitiesOf(snapshot, type) && !isAbsent(snapshot.instanceTypes, type))
-    .map((type) => `${file} ${address}: instance type ${quoted(type)} (misspelt, or newer than the bundled catalogue)`);
+/** An account whose facts are added to those of the code. Only the CLI opens one. */
+export interface Live {
+  region: string | undefined;
+  now(): Instant;
+  addFacts(files: readonly Checkable[]): Promise<Checkable[]>;
 }
 
-/** Runs the catalogue over every snapshot. The gravest notes come first, in the order of the files. */
-export function judge(files: readonly Checkable[], ignored: readonly string[], now: Instant): Report {
-  const results = files.flatMap(({ snapshots, place }) =>
-    snapshots.map((snapshot) => {
-      const { notes, notChecked } = diagnose(snapshot, now);
-      const kept = notes.filter(({ cause }) => !ignored.includes(cause));
-      return {
-        notes: kept.map((note) => place?.(note, now) ?? note),
-        notChecked: [...notChecked, ...unreadSources(snapshot), ...strangeTypes(snapshot)],
-      };
-    }),
-  );
-  return {
-    schema: 1,
-    notes: results.flatMap(({ notes }) => notes).sort((a, b) => SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity]),
-    notChecked: distinct([...files, ...results].flatMap(({ notChecked }) => notChecked)),
-  };
+export interface Checked {
+  report: Report;
+  files: Checkable[];
 }
 
-export function fails(notes: readonly Note[], failOn: Severity): boolean {
-  return notes.some(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK[failOn]);
+const OFFLINE = "the account's own facts, such as images, subnets, key pairs and alarms (--live reads them)";
+
+function refuseStrayParameter(given: readonly string[], files: readonly Checkable[]): void {
+  const declared = distinct(files.flatMap(({ parameterNames = [] }) => parameterNames));
+  const stray = given.find((name) => !declared.includes(name));
+  if (stray === undefined) return;
+  const others =
+    declared.length > 0 ? `There are ${listed(declared)}.` : 'Leave it out: a plan has its values already.';
+  throw new UserError(`no template has a parameter ${quoted(stray)}. ${didYouMean(stray, declared) ?? others}`);
+}
+
+/** Reads each plan, template or cdk.out folder, and judges every group in them. */
+export async function checkPaths(
+  paths: readonly string[],
+  options: CheckOptions,
+  streams: Streams,
+  live?: Live,
+): Promise<Checked> {
+  const parameters = new Map(Object.entries(options.parameters ?? {}));
+  const reading = { parameters, region: live?.region ?? options.region, stackName: options.stackName };
+  const read: Checkable[] = [];
+  for (const path of distinct(paths)) read.push(...(await readInput(path, reading, streams)));
+  refuseStrayParameter([...parameters.keys()], read);
+
+  const files = live ? await live.addFacts(read) : read;
+  const report = judge(files, options.ignore ?? [], live?.now() ?? Date.now());
+  const hasGroups = files.some(({ snapshots }) => snapshots.some(({ group }) => group.state === 'known'));
+  if (!live && hasGroups) report.notChecked.push(OFFLINE);
+  return { report, files };
 }

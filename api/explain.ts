@@ -11,15 +11,17 @@ import { nothingObserved } from '../core/model/observed.js';
 import { emptySnapshot } from '../core/model/snapshot.js';
 import type { Instant } from '../core/model/time.js';
 import { counted } from '../core/text/words.js';
+import { type Input, notText } from '../readers/input/read-text.js';
+import { UserError } from '../readers/input/user-error.js';
 import { type Message, messagesIn } from '../readers/log/messages.js';
 import { dialectIn, regionOfZoneIn } from '../readers/log/place.js';
 import { distinctFaults, PASSING_ID } from './distinct-faults.js';
 
 export interface ExplainOptions {
-  /** These two apply where the text does not show its own. */
+  /** How to write fixes, unless the text shows its tool. The default is Terraform. */
   dialect?: Dialect;
+  /** The Region for commands in fixes, unless the text shows one. */
   region?: string;
-  now: Instant;
 }
 
 /** Nobody reads more notes than this about one cause, and each costs a search for substitutes. */
@@ -49,7 +51,7 @@ function distinctMessages(text: string): { messages: Message[]; skipped: string[
 
 type Judged = Pick<Diagnosis, 'items' | 'notChecked'>;
 
-function judge(message: Message, dialect: Dialect, { region, now }: ExplainOptions): Judged {
+function judge(message: Message, dialect: Dialect, { region }: ExplainOptions, now: Instant): Judged {
   const { cause, zone, subnet, readings, quotation } = message;
   const subject = { ...message.subject, region: message.subject.region ?? regionOfZoneIn(quotation ?? '') ?? region };
   const text = readings.find((one) => (recognise(one)?.cause ?? unknown) === cause) ?? readings[0] ?? '';
@@ -67,13 +69,14 @@ function judge(message: Message, dialect: Dialect, { region, now }: ExplainOptio
 }
 
 /** One note for each distinct fault in pasted text, root causes first. */
-export function explainText(text: string, options: ExplainOptions): Report {
+export function explainText(text: string, options: ExplainOptions, now: Instant): Report {
   const { messages, skipped } = distinctMessages(text);
   const overall = dialectIn(text);
   const judged = messages.map((message) => {
     // The CDK prints CloudFormation's events, so only the rest of the log tells the two apart.
     const byCdk = message.dialect === 'cloudformation' && [overall, options.dialect].includes('cdk');
-    return judge(message, byCdk ? 'cdk' : (message.dialect ?? overall ?? options.dialect ?? 'terraform'), options);
+    const dialect = byCdk ? 'cdk' : (message.dialect ?? overall ?? options.dialect ?? 'terraform');
+    return judge(message, dialect, options, now);
   });
   const faults = distinctFaults(judged.flatMap(({ items }) => items));
   return {
@@ -81,4 +84,15 @@ export function explainText(text: string, options: ExplainOptions): Report {
     notes: ranked(faults).map(({ note }) => note),
     notChecked: distinct([...judged.flatMap(({ notChecked }) => notChecked), ...skipped]),
   };
+}
+
+/** As `explainText`, but refuses input that cannot hold a message: "nothing found" would read as an all-clear. */
+export function explainInput({ name, text }: Input, options: ExplainOptions): Report {
+  if (text.trim() === '') {
+    throw new UserError(`${name}: empty. Give the error's text. To pipe Terraform's errors, put 2>&1 before the pipe.`);
+  }
+  const report = explainText(text, options, Date.now());
+  // A log may hold a stray NUL, so this is judged only when nothing was found.
+  if (report.notes.length === 0 && text.includes('\0')) throw notText(name);
+  return report;
 }

@@ -1,1 +1,85 @@
-export { explainText } from './explain.js';
+// The library, `asg-guardrail/api`. Its callers may not use TypeScript, so it checks its arguments.
+import * as z from 'zod/mini';
+import { DIALECTS } from '../core/model/dialect.js';
+import type { Report } from '../core/model/note.js';
+import { MOST_BYTES, type Streams, tooLarge } from '../readers/input/read-text.js';
+import { UserError } from '../readers/input/user-error.js';
+import { type CheckOptions, checkPaths } from './check.js';
+import { type ExplainOptions, explainInput } from './explain.js';
+import { causesToIgnore } from './judge.js';
+
+export type { CauseId } from '../core/model/cause-ids.js';
+export type { Change, Setting } from '../core/model/change.js';
+export type { Dialect } from '../core/model/dialect.js';
+export type { Basis, Fix, Note, NoteFacts, Outlook, Report, Severity, Subject } from '../core/model/note.js';
+export type { CheckOptions, ExplainOptions };
+export { UserError };
+
+const text = z.string({ error: 'must be a string' });
+const ofOptions = {
+  error: (issue: z.core.$ZodRawIssue): string =>
+    issue.code === 'unrecognized_keys' ? `has no ${issue.keys.join(' or ')}` : 'must be an object',
+};
+
+const EXPLAIN = z.object({
+  text: z.string({ error: 'must be a string. Decode bytes first' }),
+  options: z.strictObject(
+    {
+      dialect: z.optional(z.enum(DIALECTS, { error: `must be one of ${DIALECTS.join(', ')}` })),
+      region: z.optional(text),
+    },
+    ofOptions,
+  ),
+});
+
+const CHECK = z.object({
+  paths: z.array(text).check(z.minLength(1, { error: 'is empty. Name a plan, a template or a cdk.out folder' })),
+  options: z.strictObject(
+    {
+      ignore: z.optional(z.array(text, { error: 'must be an array of cause ids' })),
+      parameters: z.optional(z.record(z.string(), text, { error: 'must be an object of names and values' })),
+      stackName: z.optional(text),
+      region: z.optional(text),
+    },
+    ofOptions,
+  ),
+});
+
+function validate(schema: z.ZodMiniType, given: object): void {
+  const [issue] = schema.safeParse(given).error?.issues ?? [];
+  if (issue) throw new UserError(`${issue.path.join('.')} ${issue.message}.`);
+}
+
+/** Exactly what `--format json` prints: no field is undefined, and no two notes share an object. */
+function asJson(report: Report): Report {
+  return JSON.parse(JSON.stringify(report));
+}
+
+/** Standard input belongs to the program that calls us. */
+const NO_STREAMS: Streams = {
+  get stdin(): never {
+    throw new UserError('the library does not read standard input. Give the path of a file.');
+  },
+};
+
+/**
+ * One note for each fault in a pasted error or a whole log. It makes no call and reads no file.
+ * @throws {UserError} when the text is empty, binary or too large, or an option is wrong.
+ */
+export function explain(text: string, options: ExplainOptions = {}): Report {
+  validate(EXPLAIN, { text, options });
+  if (text.length > MOST_BYTES) throw tooLarge('the text');
+  return asJson(explainInput({ name: 'the text', text }, options));
+}
+
+/**
+ * Checks Terraform plans, CloudFormation templates and cdk.out folders, offline. A fault is a note, not an exception.
+ * @throws {UserError} when a file cannot be read or checked, or an option is wrong.
+ */
+export async function check(paths: string | readonly string[], options: CheckOptions = {}): Promise<Report> {
+  const all = [paths].flat();
+  validate(CHECK, { paths: all, options });
+  const ignore = causesToIgnore(options.ignore ?? []);
+  const { report } = await checkPaths(all, { ...options, ignore }, NO_STREAMS);
+  return asJson(report);
+}

@@ -6,9 +6,9 @@ import type { Subject } from '../core/model/note.js';
 import type { Instant } from '../core/model/time.js';
 import { shellWord } from '../core/text/quote.js';
 import { counted, listed, quoted } from '../core/text/words.js';
+import { nearestNames } from '../readers/input/nearest.js';
 import { UserError } from '../readers/input/user-error.js';
 import type { Io } from './io.js';
-import { nearestNames } from './nearest.js';
 
 export interface AccountOptions {
   /** A scenario to read in place of a live account. */

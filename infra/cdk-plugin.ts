@@ -4,13 +4,12 @@ import type {
   PolicyValidationPluginReport,
   PolicyViolation,
 } from 'aws-cdk-lib';
-import { fails, judge } from '../api/check.js';
-import { CATALOGUE, findCause } from '../core/causes/catalogue.js';
+import { causesToIgnore, fails, judge } from '../api/judge.js';
+import { CATALOGUE } from '../core/causes/catalogue.js';
 import type { CauseId } from '../core/model/cause-ids.js';
-import type { Note } from '../core/model/note.js';
+import type { Note, Severity } from '../core/model/note.js';
 import { noteParagraphs } from '../core/text/note-text.js';
 import { printable } from '../core/text/quote.js';
-import { quoted } from '../core/text/words.js';
 import manifest from '../package.json' with { type: 'json' };
 import { readStack } from '../readers/cloudformation/assembly.js';
 import { UserError } from '../readers/input/user-error.js';
@@ -39,22 +38,20 @@ export class AsgGuardrailChecks implements IPolicyValidationPlugin {
   readonly name: string = manifest.name;
   readonly version: string = manifest.version;
   readonly ruleIds: string[] = CATALOGUE.map(({ id }) => id);
-  private readonly props: AsgGuardrailChecksProps;
+  private readonly failOn: Severity;
+  private readonly ignore: CauseId[];
 
   constructor(props: AsgGuardrailChecksProps = {}) {
-    const stray = props.ignore?.find((id) => !findCause(id));
-    if (stray !== undefined) throw new UserError(`AsgGuardrailChecks: there is no cause ${quoted(stray)} to ignore.`);
     if (![undefined, 'error', 'warning'].includes(props.failOn)) {
       throw new UserError('AsgGuardrailChecks: failOn must be "error" or "warning".');
     }
-    this.props = props;
+    this.failOn = props.failOn ?? 'error';
+    this.ignore = causesToIgnore(props.ignore ?? []);
   }
 
-  validate({ templatePaths, stackTemplates }: IPolicyValidationContext): PolicyValidationPluginReport {
-    const { failOn = 'error', ignore = [] } = this.props;
-    // Older releases of the CDK give only the paths.
-    const regions = new Map(stackTemplates?.map(({ templatePath, region }) => [templatePath, region]));
-    const files = templatePaths.flatMap((path) => readStack(path, { region: regions.get(path) }));
+  validate({ stackTemplates }: IPolicyValidationContext): PolicyValidationPluginReport {
+    const { failOn, ignore } = this;
+    const files = stackTemplates.flatMap(({ templatePath, region }) => readStack(templatePath, { region }));
     const { notes } = judge(files, ignore, Date.now());
     return {
       success: !fails(notes, failOn),

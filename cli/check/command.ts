@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import type { Io } from '../io.js';
 import { examples, formatOption, profileOption, regionOption } from '../options.js';
-import type { CheckOptions } from './run.js';
+import type { CheckFlags } from './run.js';
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -32,7 +32,7 @@ export function checkCommand(io: Io): Command {
         'asg-guardrail check cdk.out --fail-on warning --format sarif',
       ),
     )
-    .action(async (paths: string[], options: CheckOptions) => {
+    .action(async (paths: string[], options: CheckFlags) => {
       const { runCheck } = await import('./run.js');
       await runCheck(paths, options, io);
     });

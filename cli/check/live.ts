@@ -2,23 +2,17 @@ import pMap from 'p-map';
 import type { Item } from '../../account/account.js';
 import { addLiveFacts } from '../../account/add-live-facts.js';
 import { toGroup } from '../../account/gather/group.js';
+import type { Live } from '../../api/check.js';
 import type { Group } from '../../core/model/group.js';
 import { groupBy } from '../../core/model/lists.js';
 import type { Snapshot } from '../../core/model/snapshot.js';
 import { TAGS, tagValue } from '../../core/model/tags.js';
-import type { Instant } from '../../core/model/time.js';
 import type { Checkable } from '../../readers/checkable.js';
 import type { Io } from '../io.js';
 import { type AccountOptions, openAccount, readGroups } from '../open-account.js';
 
 const GROUPS_AT_ONCE = 4;
 const LOGICAL_ID_TAG = 'aws:cloudformation:logical-id';
-
-export interface Live {
-  region: string | undefined;
-  now(): Instant;
-  addFacts(files: readonly Checkable[]): Promise<Checkable[]>;
-}
 
 /** Finds the running group that a snapshot is the code of: by its name, or by the tags that CloudFormation gives it. */
 function groupFinder(items: Item<'AutoScalingGroups'>[]): (snapshot: Snapshot, stack?: string) => Group | undefined {

@@ -1,15 +1,13 @@
-import { fails, judge } from '../../api/check.js';
-import { CATALOGUE, findCause } from '../../core/causes/catalogue.js';
-import { distinct } from '../../core/model/lists.js';
+import { checkPaths, type Live } from '../../api/check.js';
+import { causesToIgnore, fails } from '../../api/judge.js';
 import type { Report, Severity } from '../../core/model/note.js';
-import { counted, listed, quoted } from '../../core/text/words.js';
+import { counted, listed } from '../../core/text/words.js';
 import type { Checkable } from '../../readers/checkable.js';
 import { UserError } from '../../readers/input/user-error.js';
-import { readInput } from '../../readers/read-input.js';
 import type { Io } from '../io.js';
 import { painter, printJson, printParagraphs, reportParagraphs } from '../print.js';
 
-export interface CheckOptions {
+export interface CheckFlags {
   format: 'text' | 'json' | 'sarif';
   failOn: Severity;
   ignore?: string[];
@@ -21,34 +19,12 @@ export interface CheckOptions {
   profile?: string;
 }
 
-const OFFLINE = "the account's own facts, such as images, subnets, key pairs and alarms (--live reads them)";
-
-async function unknownName(problem: string, name: string, names: string[], otherwise: string): Promise<UserError> {
-  const nearest = (await import('../nearest.js')).nearestNames(name, names);
-  const hint = nearest.length > 0 ? `Did you mean ${listed(nearest, 3, 'or')}?` : otherwise;
-  return new UserError(`${problem} ${quoted(name)}. ${hint}`);
-}
-
-/** Also takes the AWS CLI's spelling. The message leaves the text out: it may be a secret. */
+/** Also takes the AWS CLI's form. The message leaves the text out: it may be a secret. */
 function toParameter(text: string): [string, string] {
   const [, name, value = ''] =
     /^ParameterKey=(\w{1,255}),ParameterValue=(.*)$/s.exec(text) ?? /^(\w{1,255})=(.*)$/s.exec(text) ?? [];
   if (name === undefined) throw new UserError('--parameter takes NAME=VALUE, such as InstanceType=m6i.large.');
   return [name, value];
-}
-
-async function readAll(paths: readonly string[], options: CheckOptions, io: Io): Promise<Checkable[]> {
-  const parameters = new Map(options.parameter?.map(toParameter));
-  const { region, stackName } = options;
-  const read: Checkable[][] = [];
-  for (const path of distinct(paths)) read.push(await readInput(path, { parameters, region, stackName }, io));
-  const files = read.flat();
-  const declared = distinct(files.flatMap(({ parameterNames = [] }) => parameterNames));
-  const stray = [...parameters.keys()].find((name) => !declared.includes(name));
-  if (stray === undefined) return files;
-  const others =
-    declared.length > 0 ? `There are ${listed(declared)}.` : 'Leave it out: a plan has its values already.';
-  throw await unknownName('--parameter: no template has a parameter', stray, declared, others);
 }
 
 function summaryOf({ notes, notChecked }: Report, files: readonly Checkable[]): string {
@@ -67,20 +43,18 @@ function summaryOf({ notes, notChecked }: Report, files: readonly Checkable[]): 
   return `Checked ${where}: no problems found${notChecked.length > 0 ? ' in what could be checked' : ''}.`;
 }
 
-export async function runCheck(paths: readonly string[], options: CheckOptions, io: Io): Promise<void> {
-  const ignored = (options.ignore ?? []).flatMap((text) => text.split(/[\s,]+/)).filter(Boolean);
-  const stray = ignored.find((id) => !findCause(id));
-  if (stray !== undefined) {
-    const ids = CATALOGUE.map(({ id }) => id);
-    throw await unknownName('--ignore: there is no cause', stray, ids, "A note gives its cause's id in brackets.");
-  }
-  const live =
-    options.live || options.from !== undefined ? await (await import('./live.js')).openLive(options, io) : undefined;
-  const read = await readAll(paths, { ...options, region: live?.region ?? options.region }, io);
-  const files = live ? await live.addFacts(read) : read;
-  const report = judge(files, ignored, live?.now() ?? Date.now());
-  const hasGroups = files.some(({ snapshots }) => snapshots.some(({ group }) => group.state === 'known'));
-  if (!live && hasGroups) report.notChecked.push(OFFLINE);
+async function liveOf(options: CheckFlags, io: Io): Promise<Live | undefined> {
+  if (!options.live && options.from === undefined) return undefined;
+  const { openLive } = await import('./live.js');
+  return openLive(options, io);
+}
+
+export async function runCheck(paths: readonly string[], options: CheckFlags, io: Io): Promise<void> {
+  const ignore = causesToIgnore((options.ignore ?? []).flatMap((text) => text.split(/[\s,]+/)).filter(Boolean));
+  const parameters = Object.fromEntries((options.parameter ?? []).map(toParameter));
+  const { region, stackName } = options;
+  const live = await liveOf(options, io);
+  const { report, files } = await checkPaths(paths, { ignore, parameters, region, stackName }, io, live);
 
   if (options.format === 'sarif') printJson(io, (await import('./sarif.js')).toSarif(report));
   else if (options.format === 'json') printJson(io, report);

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
-import { explainText } from '../../api/explain.js';
+import { explainInput, explainText } from '../../api/explain.js';
 import { CATALOGUE, findCause } from '../../core/causes/catalogue.js';
 import type { Cause } from '../../core/causes/cause.js';
 import type { Dialect } from '../../core/model/dialect.js';
 import type { Report } from '../../core/model/note.js';
 import { OUTLOOK_WORDS, section } from '../../core/text/note-text.js';
 import { guardrailCommand, printable } from '../../core/text/quote.js';
-import { listed } from '../../core/text/words.js';
-import { notText, readText } from '../../readers/input/read-text.js';
+import { didYouMean } from '../../readers/input/nearest.js';
+import { readText } from '../../readers/input/read-text.js';
 import { UserError } from '../../readers/input/user-error.js';
 import type { Io } from '../io.js';
 import { painter, printJson, printParagraphs, reportParagraphs, stylesOf } from '../print.js';
@@ -56,17 +56,15 @@ function printReport(report: Report, name: string, io: Io): void {
 }
 
 /** An argument that is no file may be a slip for a cause's id, or the message itself. */
-async function textOfArgument(argument: string): Promise<string | undefined> {
+function textOfArgument(argument: string): string | undefined {
   if (argument === '-' || existsSync(argument)) return undefined;
   if (/\S \S+ \S/.test(argument) && !/\.(?:log|txt|json|ya?ml)$/i.test(argument)) return argument;
   // An error code or a short message looks like a file's name, until it is recognised.
-  if (explainText(argument, { now: Date.now() }).notes.length > 0 && !/[/\\]|\.[a-z]{1,5}$/.test(argument))
-    return argument;
+  const looksLikePath = /[/\\]|\.[a-z]{1,5}$/.test(argument);
+  if (!looksLikePath && explainText(argument, {}, Date.now()).notes.length > 0) return argument;
   if (!/^[a-z-]+$/.test(argument)) return undefined;
-  const { nearestNames } = await import('../nearest.js');
   const ids = CATALOGUE.map(({ id }) => id);
-  const nearest = nearestNames(argument, ids);
-  const hint = nearest.length > 0 ? `Did you mean ${listed(nearest, 3, 'or')}?` : 'Check the path.';
+  const hint = didYouMean(argument, ids) ?? 'Check the path.';
   throw new UserError(`${argument}: no such file or cause. ${hint}`);
 }
 
@@ -74,14 +72,9 @@ export async function runExplain(argument: string, flags: ExplainFlags, io: Io):
   const cause = findCause(argument);
   if (cause) return printCause(cause, flags, io);
 
-  const given = await textOfArgument(argument);
+  const given = textOfArgument(argument);
   if (argument === '-' && io.stdin.isTTY) io.stderr.write('Paste the error, then press Enter and Ctrl-D.\n');
-  const { name, text } = given === undefined ? await readText(argument, io) : { name: 'the message', text: given };
-  if (text.trim() === '') {
-    throw new UserError(`${name}: empty. Give the error's text. To pipe Terraform's errors, put 2>&1 before the pipe.`);
-  }
-  const report = explainText(text, { ...flags, now: Date.now() });
-  // A log may hold a stray NUL, so this is judged only when nothing was found.
-  if (report.notes.length === 0 && text.includes('\0')) throw notText(name);
-  return flags.format === 'json' ? printJson(io, report) : printReport(report, name, io);
+  const input = given === undefined ? await readText(argument, io) : { name: 'the message', text: given };
+  const report = explainInput(input, flags);
+  return flags.format === 'json' ? printJson(io, report) : printReport(report, input.name, io);
 }

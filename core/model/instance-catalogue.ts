@@ -14,7 +14,6 @@ export interface PackedCatalogue {
 }
 
 const catalogue: PackedCatalogue = packed;
-export const CATALOGUE_DATE: string = catalogue.date;
 
 let all: InstanceType[] | undefined;
 let byName: Map<string, InstanceType> | undefined;

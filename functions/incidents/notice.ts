@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Diagnosis } from '../../core/diagnosis/diagnose.js';
 import { CLOSED_EVENT, NOTE_EVENT } from '../../core/model/events.js';
 import { distinct } from '../../core/model/lists.js';
@@ -10,13 +9,10 @@ import { closingMail } from '../mail/closing-mail.js';
 import { noteMail } from '../mail/note-mail.js';
 import type { News } from './incident.js';
 import type { Notice } from './record.js';
+import { idOf } from './short-hash.js';
 
 /** The bytes of events that one notice may store. A note past it goes out without its fixes and evidence. */
 const MOST_EVENT_BYTES = 60_000;
-
-function shortHash(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
-}
 
 function noteEvents(notes: readonly Note[], common: object): Notice['events'] {
   let room = MOST_EVENT_BYTES;
@@ -46,8 +42,8 @@ export function toNotice(
   const { subject } = snapshot;
   const { kind, incident } = news;
   const keys = news.kind === 'closed' ? [] : news.items.map(({ key }) => key);
-  const id = shortHash([subject, kind, keys, now]);
-  const incidentId = incident && shortHash([subject, incident.openedAt]);
+  const id = idOf([subject, kind, keys, now]);
+  const incidentId = incident && idOf([subject, incident.openedAt]);
   const common = { schema: 1, notice: { id, kind, incident: incidentId } };
   const base = {
     id,

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import { recommendWaits } from '../../core/diagnosis/waits.js';
 import { ifKnown } from '../../core/model/fact.js';
@@ -11,6 +10,7 @@ import type { Config } from '../../core/stack/config.js';
 import { toParameters } from '../../core/timing/parameters.js';
 import { raiseOf } from '../../core/timing/raise.js';
 import { type GroupRecord, raise } from './record.js';
+import { digestOf } from './short-hash.js';
 import { isLeftOut } from './watch.js';
 
 /** What the examine Lambda asks of the tune Lambda, which alone may write. */
@@ -21,10 +21,6 @@ export const tuneMessage = z.object({
 });
 
 export type TuneRequest = z.infer<typeof tuneMessage>;
-
-export function digestOf(parameters: TuneRequest['parameters']): string {
-  return createHash('sha256').update(JSON.stringify(parameters)).digest('base64url').slice(0, 12);
-}
 
 /** The work for an opted-in group after a look, or nothing if its parameters are current and no wait needs raising. */
 export function tuneRequest(

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { launchCauseOf } from '../../core/diagnosis/findings.js';
 import { ifKnown } from '../../core/model/fact.js';
 import { type Group, isShort } from '../../core/model/group.js';
@@ -12,6 +11,7 @@ import { matchesWildcard } from '../../core/model/wildcard.js';
 import { type Options, SWEEP_SECONDS } from '../../core/stack/config.js';
 import { isSendable } from './outbox.js';
 import type { GroupRecord } from './record.js';
+import { digestOf } from './short-hash.js';
 import type { Trigger } from './trigger.js';
 
 // When a group is worth a look. Reads must grow with the number of troubled groups, and not with their events.
@@ -36,10 +36,7 @@ export function isLeftOut(
 /** Changes whenever the group's size, or any instance's state, does. */
 export function shapeOf({ desired, instances }: Group): string {
   const states = instances.map(({ id, state, healthy }) => `${id} ${state} ${healthy}`).sort();
-  return createHash('sha256')
-    .update(JSON.stringify([desired, states]))
-    .digest('base64url')
-    .slice(0, 12);
+  return digestOf([desired, states]);
 }
 
 function isShortOrHeld(group: Group): boolean {

@@ -7,8 +7,9 @@ import { tuningOf } from '../../core/model/tuning.js';
 import { parameterPath } from '../../core/timing/parameters.js';
 import { groupSlot, update } from '../aws/store.js';
 import type { GroupRecord } from '../incidents/record.js';
+import { digestOf } from '../incidents/short-hash.js';
 import { MalformedMessage, parseMessage } from '../incidents/trigger.js';
-import { digestOf, type TuneRequest, tuneMessage } from '../incidents/tune-request.js';
+import { type TuneRequest, tuneMessage } from '../incidents/tune-request.js';
 import type { TuneServices } from './services.js';
 
 async function changeRecord(

@@ -21,6 +21,10 @@ const PROBLEMS: Partial<Record<string, string>> = {
   EACCES: 'permission denied.',
 };
 
+export function tooLarge(name: string): UserError {
+  return new UserError(`${name}: larger than the limit of ${MOST_BYTES >> 20} MiB.`);
+}
+
 export function notText(name: string): UserError {
   return new UserError(`${name}: not a text file. Unpack it, or save it as UTF-8 or as UTF-16 with a byte order mark.`);
 }
@@ -40,7 +44,7 @@ export async function readText(path: string, io: Streams): Promise<Input> {
     for await (const chunk of path === '-' ? io.stdin : createReadStream(path, { highWaterMark: 1 << 20 })) {
       const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
       size += bytes.length;
-      if (size > MOST_BYTES) throw new UserError(`${name}: larger than the limit of ${MOST_BYTES >> 20} MiB.`);
+      if (size > MOST_BYTES) throw tooLarge(name);
       chunks.push(bytes);
     }
   } catch (error) {

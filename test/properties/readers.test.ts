@@ -62,7 +62,7 @@ describe('the readers', () => {
       const log = [...Array(before).fill('Fetched sw0rdfish.'), ...lines, 'sent sw0rdfish'].map(
         (line) => prefix + line,
       );
-      expect(explainText(log.join('\n'), { now: 0 }).notes).toMatchObject([
+      expect(explainText(log.join('\n'), {}, 0).notes).toMatchObject([
         { awsSaid: MESSAGE, facts: { instanceType: 't2.micro' } },
       ]);
     });

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: Fn::Sub has the same syntax
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { judge } from '../../../api/check.js';
+import { judge } from '../../../api/judge.js';
 import { IMAGE, NOW, SUBNET_A, ZONE_A } from '../../support/account.js';
 import { clustered, NODE, read, ref, refreshing, resource, stack } from '../../support/templates.js';
 

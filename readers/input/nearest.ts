@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { listed } from '../../core/text/words.js';
 
 /** Up to three names that `wanted` may be a slip or a part of, nearest first. Tools add suffixes to names. */
 export function nearestNames(wanted: string, names: readonly string[]): string[] {
@@ -9,4 +10,10 @@ export function nearestNames(wanted: string, names: readonly string[]): string[]
     .sort((a, b) => a.edits - b.edits)
     .slice(0, 3)
     .map(({ name }) => name);
+}
+
+/** "Did you mean ...?", or nothing when no name is near. */
+export function didYouMean(wanted: string, names: readonly string[]): string | undefined {
+  const nearest = nearestNames(wanted, names);
+  return nearest.length > 0 ? `Did you mean ${listed(nearest, 3, 'or')}?` : undefined;
 }

@@ -1,0 +1,64 @@
+import { CATALOGUE, findCause } from '../core/causes/catalogue.js';
+import { diagnose } from '../core/diagnosis/diagnose.js';
+import type { CauseId } from '../core/model/cause-ids.js';
+import { isAbsent } from '../core/model/fact.js';
+import { allTypes, capabilitiesOf } from '../core/model/launch-facts.js';
+import { distinct } from '../core/model/lists.js';
+import { type Note, type Report, SEVERITY_RANK, type Severity } from '../core/model/note.js';
+import type { Snapshot } from '../core/model/snapshot.js';
+import type { Instant } from '../core/model/time.js';
+import { quoted } from '../core/text/words.js';
+import type { Checkable } from '../readers/checkable.js';
+import { didYouMean } from '../readers/input/nearest.js';
+import { UserError } from '../readers/input/user-error.js';
+
+/** The launch templates and configurations that the code names but does not hold, unless the account gave them. */
+function unreadSources({ subject, launch }: Snapshot): string[] {
+  return launch.sources.flatMap(({ ref, settings, key }) => {
+    if (settings.state !== 'unreadable' || settings.why !== 'not-read') return [];
+    const version = ref.version === undefined ? '' : `, version ${ref.version}`;
+    const hint = ref.kind === 'template' && version === '' ? ', and its version is not known' : '; --live reads it';
+    return [`${subject.file} ${subject.address}: launch ${ref.kind} ${key}${version} (it is not in the file${hint})`];
+  });
+}
+
+function strangeTypes(snapshot: Snapshot): string[] {
+  const { file, address } = snapshot.subject;
+  return allTypes(snapshot)
+    .filter((type) => !capabilitiesOf(snapshot, type) && !isAbsent(snapshot.instanceTypes, type))
+    .map((type) => `${file} ${address}: instance type ${quoted(type)} (misspelt, or newer than the bundled catalogue)`);
+}
+
+/** Runs the catalogue over every snapshot. The most severe notes come first, in the order of the files. */
+export function judge(files: readonly Checkable[], ignored: readonly string[], now: Instant): Report {
+  const results = files.flatMap(({ snapshots, place }) =>
+    snapshots.map((snapshot) => {
+      const { notes, notChecked } = diagnose(snapshot, now);
+      const kept = notes.filter(({ cause }) => !ignored.includes(cause));
+      return {
+        notes: kept.map((note) => place?.(note, now) ?? note),
+        notChecked: [...notChecked, ...unreadSources(snapshot), ...strangeTypes(snapshot)],
+      };
+    }),
+  );
+  return {
+    schema: 1,
+    notes: results.flatMap(({ notes }) => notes).sort((a, b) => SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity]),
+    notChecked: distinct([...files, ...results].flatMap(({ notChecked }) => notChecked)),
+  };
+}
+
+export function fails(notes: readonly Note[], failOn: Severity): boolean {
+  return notes.some(({ severity }) => SEVERITY_RANK[severity] >= SEVERITY_RANK[failOn]);
+}
+
+/** Refuses a misspelled id, since the cause that was meant would still be reported. */
+export function causesToIgnore(ids: readonly string[]): CauseId[] {
+  return ids.map((id) => {
+    const cause = findCause(id);
+    if (cause) return cause.id;
+    const known = CATALOGUE.map((one) => one.id);
+    const hint = didYouMean(id, known) ?? "A note gives its cause's id in brackets.";
+    throw new UserError(`there is no cause ${quoted(id)} to ignore. ${hint}`);
+  });
+}
