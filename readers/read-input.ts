@@ -2,8 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellWord } from '../core/text/quote.js';
 import type { Checkable } from './checkable.js';
-import { isAssembly, readAssembly, withPositions } from './cloudformation/assembly.js';
-import { parseTemplate } from './cloudformation/parse.js';
+import type { Parsed } from './cloudformation/parsed.js';
 import { isTemplate, readTemplate, type TemplateOptions } from './cloudformation/read-template.js';
 import { type Input, readText, type Streams } from './input/read-text.js';
 import { UserError } from './input/user-error.js';
@@ -12,6 +11,9 @@ import { MAKE_PLAN, refusalOf } from './terraform-plan/plan-kind.js';
 
 const HCL_SOURCE = refusalOf('source');
 const WHAT_FITS = 'Give a CloudFormation template, a cdk.out folder, or the output of "terraform show -json tfplan".';
+
+/** A key that only a template has, for text that is not plain JSON. */
+const TEMPLATE_KEY = /(^|[{,]|\*\/)[ \t]{0,99}["']?(Resources|AWSTemplateFormatVersion)["']?[ \t]{0,99}:/m;
 
 /** Text that is often given by mistake, and what to do instead. */
 const MISTAKES: [RegExp, string][] = [
@@ -72,6 +74,31 @@ async function readOtherJson(input: Input, whole: unknown): Promise<Checkable> {
   return plan;
 }
 
+async function parseYamlTemplate(input: Input): Promise<Parsed> {
+  const { parseTemplate } = await import('./cloudformation/parse.js');
+  return parseTemplate(input);
+}
+
+/** Past any # comments, JSON opens with a comment of its own, or with a brace and no bare key. */
+function startsAsJson(text: string): boolean {
+  const firstLine = text.search(/^[ \t]*[^\s#]/m);
+  return /^\s*(\/[/*]|\{\s*["/#])/.test(text.slice(firstLine));
+}
+
+/** Each parser takes time to load, so only the one that is needed is loaded. */
+async function parseEitherTemplate(input: Input): Promise<Parsed> {
+  if (!startsAsJson(input.text)) return parseYamlTemplate(input);
+  const { parseJsonTemplate } = await import('./cloudformation/parse-json-template.js');
+  try {
+    return parseJsonTemplate(input);
+  } catch (error) {
+    const { JsonSyntaxError } = await import('./input/parse-json.js');
+    if (!(error instanceof JsonSyntaxError)) throw error;
+    // JSON with a short tag or single quotes in it is still sound YAML.
+    return parseYamlTemplate(input).catch(() => Promise.reject(error));
+  }
+}
+
 async function readFile(input: Input, path: string, options: TemplateOptions): Promise<Checkable> {
   const { name, text } = input;
   if (text.trim() === '') throw new UserError(`${name}: it is empty. ${WHAT_FITS}`);
@@ -83,18 +110,15 @@ async function readFile(input: Input, path: string, options: TemplateOptions): P
   }
   if (text.includes('\0')) throw new UserError(`${name}: not a text file. ${WHAT_FITS}`);
   if (/\.(tf|tofu|hcl)$/.test(name)) throw new UserError(`${name}: ${HCL_SOURCE}`);
+  // A plan can be 100 MB, and nothing reads it as fast as JSON.parse.
   const json = jsonOf(text);
-  if (isTemplate(json)) return readTemplate(withPositions(name, text, json), name, options);
-  // CloudFormation reads JSON with a # comment or a last comma as YAML.
-  if (
-    json !== undefined ||
-    !/(^|[{,])[ \t]{0,99}["']?(Resources|AWSTemplateFormatVersion)["']?[ \t]{0,99}:/m.test(text)
-  ) {
+  const looksLikeTemplate = json === undefined ? TEMPLATE_KEY.test(text) : isTemplate(json);
+  if (!looksLikeTemplate) {
     if (json !== undefined || text.trimStart().startsWith('{')) return readOtherJson(input, json);
     const mistake = MISTAKES.find(([pattern]) => pattern.test(text))?.[1];
     throw mistake ? new UserError(`${name}: ${mistake}`) : notCheckable(name, undefined);
   }
-  const parsed = parseTemplate(input);
+  const parsed = await parseEitherTemplate(input);
   if (!isTemplate(parsed.value)) throw notCheckable(name, parsed.value);
   return readTemplate(parsed, name, options);
 }
@@ -102,6 +126,7 @@ async function readFile(input: Input, path: string, options: TemplateOptions): P
 /** What one argument of `check` holds. A file is known by its content. */
 export async function readInput(path: string, options: TemplateOptions, io: Streams): Promise<Checkable[]> {
   if (!isFolder(path)) return [await readFile(await readText(path, io), path, options)];
+  const { isAssembly, readAssembly } = await import('./cloudformation/assembly.js');
   if (!isAssembly(path)) throw new UserError(`${path}: ${folderProblem(path)}`);
   const stacks = readAssembly(path, options);
   if (stacks.length === 0) throw new UserError(`${path}: this cloud assembly has no stacks. Run "cdk synth" again.`);

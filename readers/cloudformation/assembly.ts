@@ -6,7 +6,8 @@ import type { Checkable } from '../checkable.js';
 import { decode } from '../input/read-text.js';
 import { UserError } from '../input/user-error.js';
 import { dig, isObject, member, textOf } from '../json.js';
-import { type Parsed, parseTemplate } from './parse.js';
+import { parseJsonTemplate } from './parse-json-template.js';
+import type { Parsed } from './parsed.js';
 import { isTemplate, readTemplate, type TemplateOptions } from './read-template.js';
 
 const SYNTH_AGAIN = 'Run "cdk synth" again.';
@@ -27,12 +28,12 @@ function valuesOf(value: unknown): unknown[] {
 }
 
 /** Positions cost far more than JSON.parse, and most stacks have no group. */
-export function withPositions(name: string, text: string, value: unknown): Parsed {
+function withPositions(name: string, text: string, value: unknown): Parsed {
   let parsed: Parsed | undefined;
   return {
     value,
     lineOf(path) {
-      parsed ??= parseTemplate({ name, text });
+      parsed ??= parseJsonTemplate({ name, text });
       return parsed.lineOf(path);
     },
   };

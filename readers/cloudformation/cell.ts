@@ -1,4 +1,4 @@
-import type { Path } from './parse.js';
+import type { Path } from './parsed.js';
 
 /** A place in a template, with its functions worked out as far as the top of its value. */
 export interface Cell {

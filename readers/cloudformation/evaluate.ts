@@ -1,6 +1,6 @@
+import { MOST_NESTING } from '../input/problems.js';
 import { dig, isObject, member } from '../json.js';
 import { type Cell, isUnknown, MOST_TEXT, reasonOf, restingOn, scalarOf, withGap } from './cell.js';
-import { MOST_DEPTH } from './compose.js';
 import { type ParameterValues, parameterCell } from './parameters.js';
 
 /** One template with one set of parameter values. */
@@ -186,7 +186,7 @@ function evaluate(scope: Scope, cell: Cell): Cell {
   const at = { ...cell, value: undefined, assumed: [] };
   const intrinsic = member(INTRINSICS, name) as Intrinsic | undefined;
   if (!intrinsic) return withGap(at, `it comes from ${name}`, { maybeUnset: name !== 'Fn::ImportValue' });
-  if (scope.depth >= MOST_DEPTH) return withGap(at, 'its functions are nested too deeply', { maybeUnset: true });
+  if (scope.depth >= MOST_NESTING) return withGap(at, 'its functions are nested too deeply', { maybeUnset: true });
   scope.depth += 1;
   const result = intrinsic(scope, at, get(scope, { ...cell, assumed: [] }, name));
   scope.depth -= 1;

@@ -1,38 +1,26 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type Scalar } from 'yaml';
+import { MOST_NESTING, problemAt, TOO_DEEP } from '../input/problems.js';
 import type { Input } from '../input/read-text.js';
-import { UserError } from '../input/user-error.js';
 import { isObject } from '../json.js';
-import { composeTemplate, MOST_DEPTH, TOO_DEEP } from './compose.js';
-
-/** CloudFormation itself takes 1 MB. */
-export const MOST_CHARACTERS = 8 * 1024 * 1024;
-/** With every alias written out. */
-export const MOST_VALUES = 2_000_000;
-
-export type Path = readonly (string | number)[];
-
-/** A template as plain data, with short tags written the long way. */
-export interface Parsed {
-  value: unknown;
-  /** The line of this place or, when it is not written, of the nearest place above it. */
-  lineOf(path: Path): number | undefined;
-}
-
-/** Where a value is written, and where its members are. */
-interface Place {
-  offset: number;
-  members?: Map<string | number, Place>;
-}
+import { composeTemplate } from './compose.js';
+import {
+  type Members,
+  MOST_VALUES,
+  type Parsed,
+  type Place,
+  TOO_MANY_VALUES,
+  templateText,
+  toParsed,
+} from './parsed.js';
+import { addMember, refuseLostSettings } from './repeated-keys.js';
 
 interface Converted {
   value: unknown;
-  members?: Place['members'];
+  members?: Members;
   /** How many values it holds, and how many levels, with its aliases written out. */
   size: number;
   height: number;
 }
-
-type Refuse = (offset: number, problem: string) => never;
 
 function plainValue(text: string): unknown {
   if (/^(|~|null|Null|NULL)$/.test(text)) return null;
@@ -49,50 +37,78 @@ function fromScalar({ value, type, tag }: Scalar): Converted {
 function withTag(tag: string | undefined, plain: Converted, offset: number): Converted {
   if (tag === undefined || !/^![^!]/.test(tag)) return plain;
   const name = tag === '!Ref' || tag === '!Condition' ? tag.slice(1) : `Fn::${tag.slice(1)}`;
-  const members = new Map([[name, { offset, members: plain.members }]]);
+  const members = new Map([[name, { offset, value: plain.value, members: plain.members }]]);
   return { ...plain, value: { [name]: plain.value }, members };
 }
 
-function toData(root: ParsedNode | null | undefined, refuse: Refuse): Converted {
+const STRAY_TEXT =
+  'a comment or other stray text here would be read as part of a key or a value. Remove it. In YAML, a comment starts with #.';
+
+/** In brackets, YAML joins a `//` comment to the key or the value beside it, which is then lost. */
+function refuseStrayText(input: Input, node: ParsedNode | null, role: 'key' | 'value'): void {
+  if (!isScalar(node) || node.type !== 'PLAIN') return;
+  const written = input.text.slice(node.range[0], node.range[1]);
+  // A value with no space or quote, such as /* or /*/GET, is a path.
+  const hasComment = /(^\d*|^true|^false|\s)\/[/*]/.test(written) && /[\s"]/.test(written);
+  const hasQuoted = role === 'key' ? /["“”]/.test(written) : /\n[ \t]*"/.test(written);
+  if (hasComment || hasQuoted) throw problemAt(input, node.range[0], STRAY_TEXT);
+}
+
+/** The members that `<<` brings in. */
+function mergedEntries(value: unknown): [string, unknown][] {
+  return [value].flat().filter(isObject).flatMap(Object.entries);
+}
+
+function toData(input: Input, root: ParsedNode | null | undefined): Converted {
   const anchors = new Map<string, Converted>();
 
   function collect(node: ParsedNode, depth: number): Converted {
-    const values = new Map<string | number, unknown>();
-    const members = new Map<string | number, Place>();
+    const members: Members = new Map();
+    const inBrackets = 'flow' in node && node.flow;
     let size = 1;
     let height = 1;
-    const read = (child: ParsedNode | null): Converted => {
+    const read = (child: ParsedNode | null, offset: number): Place => {
+      if (inBrackets) refuseStrayText(input, child, 'value');
       const converted = convert(child, depth + 1);
       size += converted.size;
       height = Math.max(height, converted.height + 1);
-      if (height > MOST_DEPTH) refuse(node.range[0], TOO_DEEP);
-      if (size > MOST_VALUES) refuse(node.range[0], `more than the limit of ${MOST_VALUES} values, aliases included.`);
-      return converted;
-    };
-    const add = (key: string | number, offset: number, child: Pick<Converted, 'value' | 'members'>): void => {
-      values.set(key, child.value);
-      members.set(key, { offset, members: child.members });
+      if (height > MOST_NESTING) throw problemAt(input, node.range[0], TOO_DEEP);
+      if (size > MOST_VALUES) throw problemAt(input, node.range[0], TOO_MANY_VALUES);
+      return { offset, value: converted.value, members: converted.members };
     };
     if (isSeq<ParsedNode>(node)) {
-      for (const [i, item] of node.items.entries()) add(i, item.range[0], read(item));
-      return { value: [...values.values()], members, size, height };
+      for (const [i, item] of node.items.entries()) members.set(i, read(item, item.range[0]));
+      return { value: Array.from(members.values(), ({ value }) => value), members, size, height };
     }
+    const values = new Map<string, unknown>();
+    const merged: Members = new Map();
     for (const { key, value } of isMap<ParsedNode, ParsedNode | null>(node) ? node.items : []) {
+      if (inBrackets) refuseStrayText(input, key, 'key');
       const name = isScalar(key) ? String(key.value) : '';
-      const child = read(value);
-      if (name !== '<<') add(name, key.range[0], child);
-      for (const [merged, one] of name === '<<' ? [child.value].flat().filter(isObject).flatMap(Object.entries) : []) {
-        if (!values.has(merged)) add(merged, key.range[0], { value: one });
+      const place = read(value, key.range[0]);
+      if (name !== '<<') {
+        values.set(name, place.value);
+        addMember(members, name, place);
+        continue;
+      }
+      for (const [mergedName, one] of mergedEntries(place.value)) {
+        if (values.has(mergedName)) continue;
+        values.set(mergedName, one);
+        merged.set(mergedName, { offset: place.offset, value: one });
       }
     }
-    return { value: Object.fromEntries(values), members, size, height };
+    return { value: Object.fromEntries(values), members: new Map([...merged, ...members]), size, height };
   }
 
   function convert(node: ParsedNode | null | undefined, depth: number): Converted {
     if (!node) return { value: null, size: 1, height: 0 };
     const [offset] = node.range;
-    if (depth > MOST_DEPTH) refuse(offset, TOO_DEEP);
-    if (isAlias(node)) return anchors.get(node.source) ?? refuse(offset, 'this alias has no anchor before it.');
+    if (depth > MOST_NESTING) throw problemAt(input, offset, TOO_DEEP);
+    if (isAlias(node)) {
+      const anchored = anchors.get(node.source);
+      if (!anchored) throw problemAt(input, offset, 'this alias has no anchor before it.');
+      return anchored;
+    }
     const plain = isScalar(node) ? fromScalar(node) : collect(node, depth);
     const converted = withTag(node.tag, plain, offset);
     if (node.anchor) anchors.set(node.anchor, converted);
@@ -102,30 +118,10 @@ function toData(root: ParsedNode | null | undefined, refuse: Refuse): Converted 
   return convert(root, 0);
 }
 
-/** Reads YAML or JSON, and keeps the positions. */
-export function parseTemplate(input: Input): Parsed {
-  const { name } = input;
-  // The library does not take a lone carriage return for a line break.
-  const text = input.text.replace(/\r(?!\n)/g, '\n');
-  if (text.length > MOST_CHARACTERS) {
-    throw new UserError(`${name}: larger than the limit of ${MOST_CHARACTERS >> 20} MiB for a template.`);
-  }
-  const { lines, root, fault } = composeTemplate(text);
-  const refuse: Refuse = (offset, problem) => {
-    throw new UserError(`${name}:${lines.linePos(offset).line}: ${problem}`);
-  };
-  if (fault) refuse(...fault);
-  const { value, members } = toData(root, refuse);
-  return {
-    value,
-    lineOf(path) {
-      let place: Place = { offset: 0, members };
-      for (const key of path) {
-        const next = place.members?.get(key);
-        if (!next) break;
-        place = next;
-      }
-      return lines.linePos(place.offset).line;
-    },
-  };
+/** Reads a YAML template, and keeps the positions. */
+export function parseTemplate(file: Input): Parsed {
+  const input = templateText(file);
+  const root = { offset: 0, ...toData(input, composeTemplate(input)) };
+  refuseLostSettings(input, root);
+  return toParsed(input, root);
 }

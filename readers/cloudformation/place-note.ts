@@ -6,7 +6,7 @@ import type { Instant } from '../../core/model/time.js';
 import { clipped, listed, quoted } from '../../core/text/words.js';
 import { dig, textOf } from '../json.js';
 import { defaultOf } from './parameters.js';
-import type { Parsed } from './parse.js';
+import type { Parsed } from './parsed.js';
 import { placeKey, type Reading } from './reading.js';
 import type { Resource } from './resources.js';
 

@@ -10,7 +10,7 @@ import type { Scope } from './evaluate.js';
 import { readGroup, readHooks, readScalers } from './group.js';
 import { readLaunch } from './launch.js';
 import { checkGivenValue, type ParameterValues } from './parameters.js';
-import type { Parsed } from './parse.js';
+import type { Parsed } from './parsed.js';
 import { constructOf, placeNote, type ReadGroup } from './place-note.js';
 import { createReading } from './reading.js';
 import { type Resource, type Resources, readResources } from './resources.js';

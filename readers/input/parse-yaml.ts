@@ -1,5 +1,5 @@
 import { Composer, type CST, type Document, Lexer, Parser, visit } from 'yaml';
-import { MOST_NESTING, problemAt } from './problems.js';
+import { MOST_NESTING, problemAt, TOO_DEEP } from './problems.js';
 import type { Input } from './read-text.js';
 import { UserError } from './user-error.js';
 
@@ -9,19 +9,17 @@ export const MOST_YAML_BYTES = 16 * 1024 * 1024;
 export const MOST_ALIASES = 1000;
 
 /** The parser's tokens. Building values from them recurses, so depth is checked first. */
-function* tokensOf(input: Input): Generator<CST.Token> {
+export function* tokensOf(input: Input, lexemes: Iterable<string> = new Lexer().lex(input.text)): Generator<CST.Token> {
   const parser = new Parser();
-  for (const lexeme of new Lexer().lex(input.text)) {
+  for (const lexeme of lexemes) {
     yield* parser.next(lexeme);
     // The stack also holds the document and the scalar being read.
-    if (parser.stack.length > MOST_NESTING + 2) {
-      throw problemAt(input, parser.offset, `nested deeper than the limit of ${MOST_NESTING} levels.`);
-    }
+    if (parser.stack.length > MOST_NESTING + 2) throw problemAt(input, parser.offset, TOO_DEEP);
   }
   yield* parser.end();
 }
 
-/** The AWS CLI leaves an id such as 012345678901 unquoted. A number is one only if JSON would spell it so. */
+/** The AWS CLI leaves an id such as 012345678901 unquoted. A number is one only if JSON would write it so. */
 function keepIdsAsText(document: Document): void {
   visit(document, {
     Scalar(_key, node) {
@@ -34,7 +32,7 @@ function keepIdsAsText(document: Document): void {
 function dataOf(input: Input, document: Document.Parsed): unknown {
   const [error] = document.errors;
   if (error)
-    throw problemAt(input, error.pos[0], 'not valid YAML or JSON here. Mend this line, or save the output again.');
+    throw problemAt(input, error.pos[0], 'not valid YAML or JSON here. Fix this line, or save the output again.');
   keepIdsAsText(document);
   let aliases = 0;
   visit(document, {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MOST_CHARACTERS, parseTemplate } from '../../../readers/cloudformation/parse.js';
+import { parseTemplate } from '../../../readers/cloudformation/parse.js';
+import { MOST_CHARACTERS } from '../../../readers/cloudformation/parsed.js';
 import { UserError } from '../../../readers/input/user-error.js';
 
 const parse = (text) => parseTemplate({ name: 'farm.yaml', text });
@@ -22,6 +23,10 @@ describe('parseTemplate', () => {
     ['{\n\t"a": {\n\t\t"b": [1,],\n\t}\n}', { b: ['1'] }],
     ['a:\n  b: !Join ["", [\n"x",\n  "y"\n]]\n  c: z', { b: { 'Fn::Join': ['', ['x', 'y']] }, c: 'z' }],
     ['a:\n  b: "one\ntwo"\n  c: |\n    z', { b: 'one two', c: 'z\n' }],
+    ['a:\n  "b": [x,\ny]\n  "c": |\n    z\n  d: \'1\n2\'', { b: ['x', 'y'], c: 'z\n', d: '1 2' }],
+    ['a:\n- [one\ntwo]\n- "k": v\n  l: "\\"\nw"', [['one two'], { k: 'v', l: '" w' }]],
+    ['a:\n  b: !Split [-, x]\n  c: |\n    !Join [-, y]', { b: { 'Fn::Split': ['-', 'x'] }, c: '!Join [-, y]\n' }],
+    ['a: [/*, /*/*/GET, https://x/y, //]', ['/*', '/*/*/GET', 'https://x/y', '//']],
   ])('reads %j', (text, a) => {
     expect(parse(text).value.a).toEqual(a);
   });
@@ -32,10 +37,18 @@ describe('parseTemplate', () => {
     expect(lineOf(['a', 'b', 'missing', 'e'])).toBe(3);
   });
 
+  test('keeps the lines after brackets and quotes with no indent', () => {
+    const { lineOf } = parse('a:\n  b: !Join [-, [\n"x\ny",\nz\n]] # end\n  c: 1\n');
+    expect([lineOf(['a', 'b', 'Fn::Join', 1, 1]), lineOf(['a', 'c'])]).toEqual([5, 7]);
+  });
+
   const nest = (text) => `${'['.repeat(150)}${text}${']'.repeat(150)}`;
   const doubling = Array.from({ length: 30 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]`).join('\n');
   test.each([
     ['an open bracket', 'a: 1\nb: [x, y\nc: 2\nd: 3\ne: 4', /^farm.yaml:3: not valid YAML/],
+    ['a comment that hides a key', 'a: {\n  // why\n  b: 1 }', /^farm.yaml:2: a comment/],
+    ['a comment that joins a value', 'a: [\n  /* why */ b ]', /^farm.yaml:2: a comment/],
+    ['a repeated section', 'Resources: {A: 1}\nResources: {B: 1}', /^farm.yaml:2: .*also on line 1/],
     ['two documents', 'a: 1\n---\nb: 2', /^farm.yaml:2: a second YAML document/],
     ['an alias with no anchor', 'a: 1\nb: *c', /^farm.yaml:2: this alias/],
     ['an alias inside its own anchor', 'a: &a [*a]', /^farm.yaml:1: this alias/],
