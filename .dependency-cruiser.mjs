@@ -30,7 +30,12 @@ export default {
       forbid('imports-point-down', { path: inside(layer) }, { path: inside('test', 'scripts', ...LAYERS.slice(0, i)) }),
     ),
     forbid('every-folder-is-a-layer', {}, { path: inside('core', 'functions'), pathNot: inside(...LAYERS) }),
-    forbid('the-cdk-loads-no-other-door', { path: inside('infra') }, { path: inside('cli', 'functions', 'account') }),
+    // The roles are built from the table of reads, which loads no SDK.
+    forbid(
+      'the-cdk-loads-no-other-door',
+      { path: inside('infra') },
+      { path: inside('cli', 'functions', 'account'), pathNot: '^account/reads/table' },
+    ),
     // `replay` and `doctor` are about the Lambdas, so they run the Lambdas' own code.
     forbid(
       'commands-share-no-lambda-code',

@@ -1,8 +1,8 @@
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import { READ_KEYS, READS, type ReadKey } from '../account/reads/table.js';
 import { distinct } from '../core/model/lists.js';
-import { READS, type ReadKey } from '../core/model/reads.js';
 
 // Statements are written out because the CDK's grant methods give more actions than the code calls.
 
@@ -43,7 +43,7 @@ export function usesKey(key: IKey): PolicyStatement {
 
 export function examinePermissions(targets: Targets): PolicyStatement[] {
   return [
-    reads(Object.keys(READS) as ReadKey[]),
+    reads(READ_KEYS),
     consumes(targets.queue),
     allow(['dynamodb:GetItem', 'dynamodb:PutItem'], [targets.table]),
     allow(['sns:Publish'], targets.topics),

@@ -1,4 +1,3 @@
-import type { AutoScalingGroup, InstanceRefresh } from '@aws-sdk/client-auto-scaling';
 import { type Dialect, dialectOf } from '../../core/model/dialect.js';
 import { ifKnown, mapFact } from '../../core/model/fact.js';
 import { imageIdOf, type Launch } from '../../core/model/launch.js';
@@ -6,7 +5,7 @@ import type { Subject } from '../../core/model/note.js';
 import { refreshAtStake, stoppedAt } from '../../core/model/refresh.js';
 import { emptySnapshot, type Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
-import type { Account } from '../account.js';
+import type { Account, Item } from '../account.js';
 import { toActivities, toGroup, toHook } from './group.js';
 import { readLaunch } from './launch.js';
 import { createReader, type Reader } from './reader.js';
@@ -25,8 +24,8 @@ export interface GatherRequest {
 /** A refresh's desired configuration rules launches until it ends or rolls back. */
 async function readLaunchInUse(
   reader: Reader,
-  group: AutoScalingGroup,
-  refreshes: InstanceRefresh[],
+  group: Item<'AutoScalingGroups'>,
+  refreshes: Item<'InstanceRefreshes'>[],
   snapshot: Snapshot,
   now: Instant,
 ): Promise<Launch> {

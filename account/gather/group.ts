@@ -1,7 +1,9 @@
-import type * as aws from '@aws-sdk/client-auto-scaling';
 import type { Activity, Group, Hook, Instance } from '../../core/model/group.js';
 import { distinct } from '../../core/model/lists.js';
 import { toInstant } from '../../core/model/time.js';
+import type { Item } from '../account.js';
+
+type GroupItem = Item<'AutoScalingGroups'>;
 
 function commaList(text: string | undefined): string[] {
   return (text ?? '')
@@ -10,7 +12,7 @@ function commaList(text: string | undefined): string[] {
     .filter(Boolean);
 }
 
-function toInstance(instance: aws.Instance): Instance {
+function toInstance(instance: NonNullable<GroupItem['Instances']>[number]): Instance {
   return {
     id: instance.InstanceId ?? '',
     type: instance.InstanceType,
@@ -24,7 +26,7 @@ function toInstance(instance: aws.Instance): Instance {
   };
 }
 
-export function toGroup(group: aws.AutoScalingGroup): Group {
+export function toGroup(group: GroupItem): Group {
   const tags = group.Tags ?? [];
   const overrides = group.MixedInstancesPolicy?.LaunchTemplate?.Overrides ?? [];
   const traffic = (matches: (type?: string) => boolean): (string | undefined)[] =>
@@ -70,7 +72,7 @@ function detail(details: string | undefined, name: 'Subnet ID' | 'Availability Z
   return new RegExp(`"${name}" ?: ?"([^"]{1,64})"`).exec(details ?? '')?.[1];
 }
 
-function toActivity(activity: aws.Activity): Activity {
+function toActivity(activity: Item<'Activities'>): Activity {
   const [description = '', reason] = (activity.Description ?? '').split(/\s{1,4}Status Reason: /);
   const message = activity.StatusMessage ?? '';
   return {
@@ -94,11 +96,11 @@ function toActivity(activity: aws.Activity): Activity {
 }
 
 /** AWS lists running activities first, whatever their age. */
-export function toActivities(activities: aws.Activity[]): Activity[] {
+export function toActivities(activities: Item<'Activities'>[]): Activity[] {
   return activities.map(toActivity).sort((a, b) => b.startedAt - a.startedAt);
 }
 
-export function toHook(hook: aws.LifecycleHook): Hook {
+export function toHook(hook: Item<'LifecycleHooks'>): Hook {
   return {
     name: hook.LifecycleHookName ?? '',
     transition: hook.LifecycleTransition?.endsWith('LAUNCHING') ? 'launching' : 'terminating',

@@ -1,7 +1,7 @@
-import type { InstanceTypeInfo } from '@aws-sdk/client-ec2';
 import type { InstanceType } from '../../core/model/resources.js';
+import type { Item } from '../account.js';
 
-function countAccelerators(info: InstanceTypeInfo): number {
+function countAccelerators(info: Item<'InstanceTypes'>): number {
   const devices = [
     info.GpuInfo?.Gpus,
     info.FpgaInfo?.Fpgas,
@@ -12,7 +12,7 @@ function countAccelerators(info: InstanceTypeInfo): number {
   return devices.flatMap((list) => (list ?? []).map(({ Count }) => Count || 1)).reduce((sum, count) => sum + count, 0);
 }
 
-export function toInstanceType(info: InstanceTypeInfo): InstanceType {
+export function toInstanceType(info: Item<'InstanceTypes'>): InstanceType {
   return {
     name: info.InstanceType ?? '',
     vcpus: info.VCpuInfo?.DefaultVCpus ?? 0,

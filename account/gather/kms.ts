@@ -43,7 +43,7 @@ async function readKey(reader: Reader, id: string): Promise<Fact<KmsKey>> {
     arn,
     state,
     awsManaged: false,
-    allows: ifKnown(mapFact(policy, ({ Policy }) => allowsOf(Policy))),
+    allows: ifKnown(mapFact(policy, ({ Policy = '' }) => allowsOf(Policy))),
     grantees: ifKnown(mapFact(grants, (all) => distinct(all.map((grant) => grant.GranteePrincipal)))),
   });
 }

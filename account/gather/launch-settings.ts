@@ -1,10 +1,9 @@
-import type { BlockDeviceMapping as ConfigurationMapping, LaunchConfiguration } from '@aws-sdk/client-auto-scaling';
-import type { LaunchTemplateBlockDeviceMapping, LaunchTemplateVersion } from '@aws-sdk/client-ec2';
 import type { LaunchSettings, Volume } from '../../core/model/launch.js';
 import { distinct } from '../../core/model/lists.js';
 import { toInstant } from '../../core/model/time.js';
+import type { Item } from '../account.js';
 
-export function toVolumes(mappings: (ConfigurationMapping | LaunchTemplateBlockDeviceMapping)[] = []): Volume[] {
+export function toVolumes(mappings: Item<'Images'>['BlockDeviceMappings'] = []): Volume[] {
   return mappings
     .filter(({ NoDevice }) => NoDevice === undefined || NoDevice === false)
     .map(({ DeviceName = '', VirtualName, Ebs }) => ({
@@ -15,7 +14,7 @@ export function toVolumes(mappings: (ConfigurationMapping | LaunchTemplateBlockD
       iops: Ebs?.Iops,
       snapshotId: Ebs?.SnapshotId || undefined,
       encrypted: Ebs?.Encrypted,
-      kmsKey: (Ebs && 'KmsKeyId' in Ebs && Ebs.KmsKeyId) || undefined,
+      kmsKey: Ebs?.KmsKeyId || undefined,
     }));
 }
 
@@ -23,7 +22,7 @@ export function fromTemplate({
   LaunchTemplateData: data = {},
   VersionNumber,
   CreateTime,
-}: LaunchTemplateVersion): LaunchSettings {
+}: Item<'LaunchTemplateVersions'>): LaunchSettings {
   const interfaces = data.NetworkInterfaces ?? [];
   const instanceTags = (data.TagSpecifications ?? []).filter(({ ResourceType }) => ResourceType === 'instance');
   return {
@@ -55,7 +54,7 @@ export function fromTemplate({
 }
 
 /** A launch configuration gives an empty string for what is not set. */
-export function fromConfiguration(configuration: LaunchConfiguration): LaunchSettings {
+export function fromConfiguration(configuration: Item<'LaunchConfigurations'>): LaunchSettings {
   return {
     createdAt: toInstant(configuration.CreatedTime),
     imageId: configuration.ImageId || undefined,

@@ -1,4 +1,3 @@
-import type * as aws from '@aws-sdk/client-auto-scaling';
 import { type Fact, ifKnown, known, mapFact, notRead } from '../../core/model/fact.js';
 import {
   imageIdOf,
@@ -10,16 +9,20 @@ import {
 } from '../../core/model/launch.js';
 import { distinct, groupBy } from '../../core/model/lists.js';
 import type { Instant } from '../../core/model/time.js';
+import type { Item } from '../account.js';
 import { fromConfiguration, fromTemplate } from './launch-settings.js';
 import type { Reader } from './reader.js';
 
 /** A group and a refresh's desired configuration both have this shape. */
 export type LaunchSpec = Pick<
-  aws.AutoScalingGroup,
+  Item<'AutoScalingGroups'>,
   'LaunchConfigurationName' | 'LaunchTemplate' | 'MixedInstancesPolicy'
 >;
 
-function templateRef(template: aws.LaunchTemplateSpecification | undefined): SourceRef | undefined {
+type MixedTemplate = NonNullable<LaunchSpec['MixedInstancesPolicy']>['LaunchTemplate'];
+type Override = NonNullable<NonNullable<MixedTemplate>['Overrides']>[number];
+
+function templateRef(template: LaunchSpec['LaunchTemplate']): SourceRef | undefined {
   if (!template?.LaunchTemplateId && !template?.LaunchTemplateName) return undefined;
   return {
     kind: 'template',
@@ -46,11 +49,7 @@ export async function readSettings(
 }
 
 /** The types that match any of the requirements. The image's architecture narrows them, as it does for AWS. */
-async function readMatchingTypes(
-  reader: Reader,
-  source: Source,
-  wanted: aws.InstanceRequirements[],
-): Promise<Fact<string[]>> {
+async function readMatchingTypes(reader: Reader, source: Source, wanted: unknown[]): Promise<Fact<string[]>> {
   const id = imageIdOf(source);
   const architecture = id?.startsWith('ami-') ? ifKnown(await reader.one('Images', { id }))?.Architecture : undefined;
   if (architecture === undefined) return notRead;
@@ -63,12 +62,7 @@ async function readMatchingTypes(
   );
 }
 
-async function readSource(
-  reader: Reader,
-  key: string,
-  ref: SourceRef,
-  overrides: aws.LaunchTemplateOverrides[],
-): Promise<Source> {
+async function readSource(reader: Reader, key: string, ref: SourceRef, overrides: Override[]): Promise<Source> {
   const types = distinct(overrides.map((override) => override.InstanceType));
   const requirements = distinct(overrides.map((override) => override.InstanceRequirements));
   const source: Source = {
@@ -88,11 +82,10 @@ function readSources(reader: Reader, spec: LaunchSpec): Promise<Source[]> {
   const name = spec.LaunchConfigurationName;
   const main = mainTemplateOf(spec) ?? (name ? ({ kind: 'configuration', name } as const) : undefined);
   if (!main) return Promise.resolve([]);
-  const refOf = (override?: aws.LaunchTemplateOverrides): SourceRef =>
-    templateRef(override?.LaunchTemplateSpecification) ?? main;
+  const refOf = (override?: Override): SourceRef => templateRef(override?.LaunchTemplateSpecification) ?? main;
   const overrides = spec.MixedInstancesPolicy?.LaunchTemplate?.Overrides ?? [];
   const sets = [...groupBy(overrides, (override) => JSON.stringify([refOf(override), override.ImageId])).values()];
-  const keyed: { key: string; own: aws.LaunchTemplateOverrides[] }[] = [];
+  const keyed: { key: string; own: Override[] }[] = [];
   for (const own of sets.length > 0 ? sets : [[]]) keyed.push({ key: sourceKey(refOf(own[0]), keyed), own });
   return Promise.all(keyed.map(({ key, own }) => readSource(reader, key, refOf(own[0]), own)));
 }

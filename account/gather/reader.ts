@@ -1,8 +1,8 @@
 import { absent, type Fact, type FactsById, known, mapFact, reasonText } from '../../core/model/fact.js';
 import { distinct } from '../../core/model/lists.js';
-import { READS, type ReadKey } from '../../core/model/reads.js';
 import type { Account, Item, Query } from '../account.js';
 import { failureOf } from '../read-failure.js';
+import { READS, type ReadKey } from '../reads/table.js';
 
 /** Reads an account without ever throwing: a failed read becomes an unreadable fact, and is noted for the report. */
 export interface Reader {

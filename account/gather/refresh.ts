@@ -1,10 +1,10 @@
-import type * as aws from '@aws-sdk/client-auto-scaling';
 import { distinct } from '../../core/model/lists.js';
 import type { Refresh, RefreshPreferences } from '../../core/model/refresh.js';
 import { toInstant } from '../../core/model/time.js';
+import type { Item } from '../account.js';
 import { mainTemplateOf } from './launch.js';
 
-function toPreferences(preferences: aws.RefreshPreferences = {}): RefreshPreferences {
+function toPreferences(preferences: Item<'InstanceRefreshes'>['Preferences'] = {}): RefreshPreferences {
   return {
     minHealthy: preferences.MinHealthyPercentage,
     maxHealthy: preferences.MaxHealthyPercentage,
@@ -20,7 +20,7 @@ function toPreferences(preferences: aws.RefreshPreferences = {}): RefreshPrefere
   };
 }
 
-function toRefresh(refresh: aws.InstanceRefresh): Refresh {
+function toRefresh(refresh: Item<'InstanceRefreshes'>): Refresh {
   const { RollbackDetails: rollback } = refresh;
   const warmPool = refresh.ProgressDetails?.WarmPoolProgress;
   const overrides = refresh.DesiredConfiguration?.MixedInstancesPolicy?.LaunchTemplate?.Overrides;
@@ -46,7 +46,7 @@ function toRefresh(refresh: aws.InstanceRefresh): Refresh {
 }
 
 /** Newest first. A refresh that has not started is the newest of all. */
-export function toRefreshes(refreshes: aws.InstanceRefresh[]): Refresh[] {
+export function toRefreshes(refreshes: Item<'InstanceRefreshes'>[]): Refresh[] {
   const age = ({ startedAt, endedAt }: Refresh): number => startedAt ?? endedAt ?? Number.MAX_SAFE_INTEGER;
   return refreshes.map(toRefresh).sort((a, b) => age(b) - age(a));
 }

@@ -1,13 +1,12 @@
-import type * as ec2 from '@aws-sdk/client-ec2';
-import type * as elb from '@aws-sdk/client-elastic-load-balancing-v2';
 import type { Image, Subnet, TargetGroup } from '../../core/model/resources.js';
 import { toInstant } from '../../core/model/time.js';
+import type { Item } from '../account.js';
 import { toVolumes } from './launch-settings.js';
 
 /** An image with no boot mode starts in its architecture's default one. */
 const DEFAULT_BOOT_MODES: Partial<Record<string, string>> = { arm64: 'uefi', x86_64: 'legacy-bios' };
 
-export function toImage(image: ec2.Image): Image {
+export function toImage(image: Item<'Images'>): Image {
   return {
     id: image.ImageId ?? '',
     state: image.State,
@@ -24,7 +23,7 @@ export function toImage(image: ec2.Image): Image {
   };
 }
 
-export function toSubnet(subnet: ec2.Subnet): Subnet {
+export function toSubnet(subnet: Item<'Subnets'>): Subnet {
   return {
     id: subnet.SubnetId ?? '',
     vpc: subnet.VpcId,
@@ -35,7 +34,7 @@ export function toSubnet(subnet: ec2.Subnet): Subnet {
   };
 }
 
-export function toTargetGroup(group: elb.TargetGroup): TargetGroup {
+export function toTargetGroup(group: Item<'TargetGroups'>): TargetGroup {
   return {
     name: group.TargetGroupName ?? '',
     vpc: group.VpcId,

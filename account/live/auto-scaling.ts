@@ -10,10 +10,13 @@ import {
 } from '@aws-sdk/client-auto-scaling';
 import type { Account } from '../account.js';
 import { type Connection, lazily, RETRIES } from '../client-config.js';
+import type { AUTO_SCALING_READS } from '../reads/auto-scaling.js';
 import { collect } from './paging.js';
 
 // The reads come in three sets, so that a Lambda's bundle holds only the calls that its role allows.
 
+type GroupKey = 'AutoScalingGroups' | 'InstanceRefreshes';
+type DetailKey = Exclude<keyof typeof AUTO_SCALING_READS, GroupKey | 'LifecycleHooks'>;
 type Client = () => AutoScalingClient;
 
 const RECENT_REFRESHES = 10;
@@ -26,7 +29,7 @@ function paged(client: Client, pageSize = 100): { client: AutoScalingClient; pag
   return { client: client(), pageSize };
 }
 
-export function groupReads(client: Client): Pick<Account, 'AutoScalingGroups' | 'InstanceRefreshes'> {
+export function groupReads(client: Client): Pick<Account, GroupKey> {
   return {
     AutoScalingGroups: ({ group }) =>
       collect(
@@ -56,9 +59,7 @@ export function hookReads(client: Client): Pick<Account, 'LifecycleHooks'> {
   };
 }
 
-export function detailReads(
-  client: Client,
-): Pick<Account, 'Activities' | 'ScalingPolicies' | 'ScheduledUpdateGroupActions' | 'LaunchConfigurations'> {
+export function detailReads(client: Client): Pick<Account, DetailKey> {
   return {
     Activities: ({ group, most }) =>
       collect(

@@ -21,12 +21,10 @@ import {
   paginateDescribeSubnets,
   paginateGetInstanceTypesFromInstanceRequirements,
 } from '@aws-sdk/client-ec2';
-import type { READS, ReadKey } from '../../core/model/reads.js';
 import type { Account, Query } from '../account.js';
 import { type Connection, lazily, RETRIES } from '../client-config.js';
+import type { EC2_READS } from '../reads/ec2.js';
 import { collect, orNone } from './paging.js';
-
-type Keys = { [K in ReadKey]: (typeof READS)[K]['action'] extends `ec2:${string}` ? K : never }[ReadKey];
 
 /** Asking by filter, unlike by id, does not fail the whole call when one resource is missing. */
 function filter(name: string, values: string[]): { Filters: Filter[] } {
@@ -46,7 +44,7 @@ async function templateVersions(
   return versions.map((one) => ({ ...one, LaunchTemplateData: { ...one.LaunchTemplateData, UserData: undefined } }));
 }
 
-export function ec2Reads(connection: Connection): Pick<Account, Keys> {
+export function ec2Reads(connection: Connection): Pick<Account, keyof typeof EC2_READS> {
   const client = lazily(() => new EC2Client({ ...RETRIES, ...connection }));
   const paged = (pageSize = 1000): { client: EC2Client; pageSize: number } => ({ client: client(), pageSize });
   return {

@@ -10,23 +10,13 @@ import { GetServiceQuotaCommand, ServiceQuotasClient } from '@aws-sdk/client-ser
 import type { Account } from '../account.js';
 import { type Connection, lazily, RETRIES } from '../client-config.js';
 import { ReadFailure } from '../read-failure.js';
+import type { OTHER_READS } from '../reads/other-services.js';
 import { collect, orNone } from './paging.js';
-
-type Keys =
-  | 'KeyMetadata'
-  | 'Policy'
-  | 'Grants'
-  | 'InstanceProfile'
-  | 'Role'
-  | 'Quota'
-  | 'TargetGroups'
-  | 'TargetHealthDescriptions'
-  | 'MetricAlarms';
 
 /** A default EBS key has a grant for every attached volume, so there can be thousands. */
 const MOST_GRANTS = 300;
 
-export function otherReads(connection: Connection): Pick<Account, Keys> {
+export function otherReads(connection: Connection): Pick<Account, keyof typeof OTHER_READS> {
   const config = { ...RETRIES, ...connection };
   const kms = lazily(() => new KMSClient(config));
   const iam = lazily(() => new IAMClient(config));

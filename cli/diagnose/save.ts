@@ -1,17 +1,27 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Account, accountOf, READ_KEYS } from '../../account/account.js';
-import type { ReadKey } from '../../core/model/reads.js';
+import { type Account, accountOf, type Item } from '../../account/account.js';
+import { keepOnly } from '../../account/reads/fields.js';
+import { READ_KEYS, READS, type ReadKey } from '../../account/reads/table.js';
+import { withoutEncodedMessage } from '../../core/diagnosis/recognise.js';
 import type { Instant } from '../../core/model/time.js';
 import { UserError } from '../../readers/input/user-error.js';
 import { SCENARIO_FORMAT } from '../../readers/scenario/contents.js';
-import { redactedJson } from './redact.js';
 
 export interface Recording {
   /** Answers as the real account does, and keeps what it hears. */
   account: Account;
   /** A scenario that gives the same notes at this time. */
   scenarioAt(now: Instant): object;
+}
+
+/** One item of an answer as JSON that is fit for a bug report. */
+function jsonToSave<K extends ReadKey>(key: K, item: unknown): string {
+  const { fields, redact } = READS[key];
+  const kept = keepOnly(fields, item) as Item<K>;
+  return JSON.stringify(redact?.(kept) ?? kept, (_name, value) =>
+    typeof value === 'string' ? withoutEncodedMessage(value) : value,
+  );
 }
 
 export function record(account: Account): Recording {
@@ -21,7 +31,8 @@ export function record(account: Account): Recording {
   const itemsOf = (key: ReadKey): [ReadKey, unknown[]][] => {
     const items = heard.get(key);
     if (!items || failed.has(key)) return [];
-    return [[key, [...new Set([...items].map((item) => redactedJson(key, item)))].map((json) => JSON.parse(json))]];
+    const texts = new Set([...items].map((item) => jsonToSave(key, item)));
+    return [[key, [...texts].map((json) => JSON.parse(json))]];
   };
   return {
     account: accountOf(async (key, query) => {

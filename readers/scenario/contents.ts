@@ -1,4 +1,4 @@
-import { READS, type ReadKey } from '../../core/model/reads.js';
+import { READ_KEYS, READS, type ReadKey } from '../../account/reads/table.js';
 import { type Instant, toInstant } from '../../core/model/time.js';
 import { parseJson } from '../input/parse-json.js';
 import { UserError } from '../input/user-error.js';
@@ -16,14 +16,6 @@ export interface Contents {
   about?: string;
   savedAt?: Instant;
 }
-
-/** Other calls whose answers serve as well. */
-const ALIASES: Partial<Record<string, ReadKey>> = {
-  CompositeAlarms: 'MetricAlarms',
-  Quotas: 'Quota',
-  InstanceProfiles: 'InstanceProfile',
-  Roles: 'Role',
-};
 
 function isObject(value: unknown): value is Json {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -45,7 +37,7 @@ function cleaned(value: unknown): unknown {
 }
 
 function toAnswer(file: string, name: string, value: unknown): [ReadKey, unknown[]][] {
-  let key = Object.hasOwn(READS, name) ? (name as ReadKey) : Object.hasOwn(ALIASES, name) && ALIASES[name];
+  let key = READ_KEYS.find((one) => one === name || READS[one].alias === name);
   if (!key || value === null) return [];
   const items = [cleaned(key === 'Policy' && typeof value === 'string' ? { Policy: value } : value)].flat();
   // get-instance-types-from-instance-requirements prints bare names under the same key as describe-instance-types.

@@ -5,8 +5,10 @@ import type { Answers } from '../../account/saved.js';
 import { AUTO_SCALING_SOURCE, LAUNCH_FAILED } from '../../core/model/events.js';
 import { catalogueTypes } from '../../core/model/instance-catalogue.js';
 import { DAY, type Instant } from '../../core/model/time.js';
+import image from '../../test/support/image.json' with { type: 'json' };
 
-type Group = Item<'AutoScalingGroups'>;
+/** AWS sends more than the guardrail uses, and all of it takes time to parse. */
+type Group = Item<'AutoScalingGroups'> & { DefaultCooldown: number };
 type Activity = Item<'Activities'>;
 type LaunchData = NonNullable<Item<'LaunchTemplateVersions'>['LaunchTemplateData']>;
 
@@ -16,7 +18,6 @@ export const SUBNET = 'subnet-0be0c40000000000a';
 export const SNAPSHOT = 'snap-0be0c400000000001';
 const OTHER_ZONE = 'eu-north-1b';
 const VPC = 'vpc-0be0c400000000001';
-const IMAGE = 'ami-0be0c400000000001';
 const FIREWALL = 'sg-0be0c400000000001';
 const TEMPLATE = { LaunchTemplateId: 'lt-0be0c400000000001', LaunchTemplateName: 'encoder', Version: '1' };
 const LONG_AGO = new Date(Date.now() - 90 * DAY);
@@ -99,7 +100,7 @@ export function failureEvent(activity: Activity): string {
 /** All that the groups refer to. Each of two zones offers every type. */
 export function surroundings(data: LaunchData = {}, imageIsEncrypted = false): Answers {
   const LaunchTemplateData: LaunchData = {
-    ImageId: IMAGE,
+    ImageId: image.ImageId,
     InstanceType: 'm5.large',
     SecurityGroupIds: [FIREWALL],
     ...data,
@@ -111,19 +112,7 @@ export function surroundings(data: LaunchData = {}, imageIsEncrypted = false): A
     LaunchTemplateVersions: [
       { ...TEMPLATE, VersionNumber: 1, DefaultVersion: true, CreateTime: LONG_AGO, LaunchTemplateData },
     ],
-    Images: [
-      {
-        ImageId: IMAGE,
-        State: 'available',
-        Architecture: 'x86_64',
-        EnaSupport: true,
-        VirtualizationType: 'hvm',
-        BootMode: 'uefi-preferred',
-        RootDeviceType: 'ebs',
-        RootDeviceName: '/dev/xvda',
-        BlockDeviceMappings: [{ DeviceName: '/dev/xvda', Ebs }],
-      },
-    ],
+    Images: [{ ...image, BlockDeviceMappings: [{ DeviceName: image.RootDeviceName, Ebs }] }],
     PlacementGroups: [{ GroupName: 'rack', Strategy: 'cluster' }],
     Subnets: [
       { SubnetId: SUBNET, AvailabilityZone: ZONE, VpcId: VPC, AvailableIpAddressCount: 4000 },
@@ -131,7 +120,7 @@ export function surroundings(data: LaunchData = {}, imageIsEncrypted = false): A
     ],
     SecurityGroups: [{ GroupId: FIREWALL, GroupName: 'encoders', VpcId: VPC }],
     InstanceTypeOfferings: [ZONE, OTHER_ZONE].flatMap((Location) =>
-      catalogueTypes().map(({ name }) => ({ InstanceType: name, Location }) as Item<'InstanceTypeOfferings'>),
+      catalogueTypes().map(({ name }) => ({ InstanceType: name, Location })),
     ),
   };
 }

@@ -82,7 +82,7 @@ describe('limits on reads', () => {
     await expect(types()).rejects.toThrow('once');
     await Promise.all([types(), types(), account.Images({ id: 'a' }), account.Images({ id: 'a' })]);
     expect(read).toHaveBeenCalledTimes(4);
-    now = 6 * 3_600_000;
+    now = 6 * 3_600_000 + 1;
     await types();
     expect(read).toHaveBeenCalledTimes(5);
   });

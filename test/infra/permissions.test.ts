@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { build } from 'esbuild';
 import { describe, expect, it } from 'vitest';
-import { READS } from '../../core/model/reads.js';
+import { READS } from '../../account/reads/table.js';
 import {
   asText,
   CENTRAL_BUS,

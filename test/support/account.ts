@@ -1,4 +1,6 @@
 // Factories for AWS's answers and events, in the shapes that the AWS CLI prints.
+import soundImage from './image.json' with { type: 'json' };
+
 export const NOW = Date.parse('2026-05-12T10:00:00Z');
 export const ACCOUNT = '444455556666';
 export const REGION = 'eu-west-1';
@@ -9,7 +11,7 @@ export const [SUBNET_A, SUBNET_B, SUBNET_C] = [
   'subnet-0cccc3333cccc3333',
 ];
 export const VPC = 'vpc-0f00d0f00d0f00d01';
-export const IMAGE = 'ami-0c0ffee0c0ffee001';
+export const IMAGE = soundImage.ImageId;
 export const SECURITY_GROUP = 'sg-05ec05ec05ec05ec1';
 export const TEMPLATE = { LaunchTemplateId: 'lt-07e707e707e707e71', LaunchTemplateName: 'shop', Version: '1' };
 export const TARGET_GROUP = `arn:aws:elasticloadbalancing:${REGION}:${ACCOUNT}:targetgroup/shop/1234567890abcdef`;
@@ -104,18 +106,7 @@ export const template = (data = {}, fields = {}) => ({
   ...fields,
 });
 
-export const image = (fields = {}) => ({
-  ImageId: IMAGE,
-  State: 'available',
-  Architecture: 'x86_64',
-  EnaSupport: true,
-  VirtualizationType: 'hvm',
-  BootMode: 'uefi-preferred',
-  RootDeviceType: 'ebs',
-  RootDeviceName: '/dev/xvda',
-  BlockDeviceMappings: [{ DeviceName: '/dev/xvda', Ebs: { VolumeSize: 8, SnapshotId: 'snap-05a505a505a505a51' } }],
-  ...fields,
-});
+export const image = (fields = {}) => ({ ...structuredClone(soundImage), ...fields });
 
 export const subnet = (SubnetId, AvailabilityZone, fields = {}) => ({
   SubnetId,
