@@ -4,6 +4,7 @@ import { shellWord } from '../core/text/quote.js';
 import type { Checkable } from './checkable.js';
 import type { Parsed } from './cloudformation/parsed.js';
 import { isTemplate, readTemplate, type TemplateOptions } from './cloudformation/read-template.js';
+import { leadingTextProblem } from './input/problems.js';
 import { type Input, readText, type Streams } from './input/read-text.js';
 import { UserError } from './input/user-error.js';
 import { member } from './json.js';
@@ -116,7 +117,8 @@ async function readFile(input: Input, path: string, options: TemplateOptions): P
   if (!looksLikeTemplate) {
     if (json !== undefined || text.trimStart().startsWith('{')) return readOtherJson(input, json);
     const mistake = MISTAKES.find(([pattern]) => pattern.test(text))?.[1];
-    throw mistake ? new UserError(`${name}: ${mistake}`) : notCheckable(name, undefined);
+    if (mistake) throw new UserError(`${name}: ${mistake}`);
+    throw leadingTextProblem(input) ?? notCheckable(name, undefined);
   }
   const parsed = await parseEitherTemplate(input);
   if (!isTemplate(parsed.value)) throw notCheckable(name, parsed.value);

@@ -1,6 +1,6 @@
 import { Composer, isScalar, type ParsedNode } from 'yaml';
 import { tokensOf } from '../input/parse-yaml.js';
-import { problemAt } from '../input/problems.js';
+import { FENCE, problemAt } from '../input/problems.js';
 import type { Input } from '../input/read-text.js';
 import { lexLeniently } from './lex-leniently.js';
 
@@ -29,7 +29,7 @@ function compose(input: Input, lexemes?: Iterable<string>): Composed {
 /** What a paste from a web page leaves behind. The library reports these far from where they are. */
 const PASTE_MARKS: [RegExp, string][] = [
   [/^(\u00a0|[ \w-]{1,200}:?\u00a0)/m, 'this line has a no-break space. Replace each with a plain space.'],
-  [/^```/m, 'this line is a Markdown fence. Remove it, and the one at the end.'],
+  [/^```/m, FENCE],
 ];
 
 /** The library reads YAML 1.2, and CloudFormation 1.1. What the library refuses gets a second try. */

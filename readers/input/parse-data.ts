@@ -1,4 +1,5 @@
 import { parseJson } from './parse-json.js';
+import { leadingTextProblem } from './problems.js';
 import { type Input, notText } from './read-text.js';
 import { UserError } from './user-error.js';
 
@@ -9,6 +10,8 @@ export async function parseData(input: Input): Promise<unknown[]> {
   if (first === undefined) throw new UserError(`${name}: the file is empty. Save the command's output again.`);
   if (text.includes('\0')) throw notText(name);
   if (first === '{' || first === '[') return parseJson(input);
+  const problem = leadingTextProblem(input);
+  if (problem) throw problem;
 
   const { parseYaml } = await import('./parse-yaml.js');
   const values = parseYaml(input);

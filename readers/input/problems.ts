@@ -4,6 +4,7 @@ import { UserError } from './user-error.js';
 /** Far above any template, plan or answer of AWS's, and far below what would overflow the stack. */
 export const MOST_NESTING = 200;
 export const TOO_DEEP = `nested deeper than the limit of ${MOST_NESTING} levels.`;
+export const FENCE = 'this line is a Markdown fence. Remove it, and the one at the end.';
 
 const BLOCK = 4096;
 
@@ -24,4 +25,13 @@ export function lineFinder(text: string): (offset: number) => number {
 /** An error that gives the line of an offset. It never quotes the file, which may hold secrets. */
 export function problemAt({ name, text }: Input, offset: number, problem: string): UserError {
   return new UserError(`${name}:${lineFinder(text)(offset)}: ${problem}`);
+}
+
+/** The error for JSON data that has a Markdown fence or a comment above it, which hides what it is. */
+export function leadingTextProblem(input: Input): UserError | undefined {
+  const start = input.text.search(/\S/);
+  const head = input.text.slice(start, start + 3);
+  if (head === '```') return problemAt(input, start, FENCE);
+  if (/^\/[/*]/.test(head)) return problemAt(input, start, 'not valid JSON here. Remove the comment.');
+  return undefined;
 }

@@ -58,3 +58,11 @@ describe('a JSON template', () => {
     expect(stderr).not.toContain('sw0rdfish');
   });
 });
+
+test.each([
+  ['// from CI', /input:1: .*Remove the comment/],
+  ['```json', /input:1: .*Markdown fence/],
+])('names %j above a plan', async (line, message) => {
+  const { exit, stderr } = await cli(['check', '-'], { stdin: `${line}\n{"format_version":"1.2"}` });
+  expect([exit, stderr]).toEqual([2, expect.stringMatching(message)]);
+});
