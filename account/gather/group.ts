@@ -2,6 +2,7 @@ import type { Activity, Group, Hook, Instance } from '../../core/model/group.js'
 import { distinct } from '../../core/model/lists.js';
 import { toInstant } from '../../core/model/time.js';
 import type { Item } from '../account.js';
+import { readSettings } from './settings.js';
 
 type GroupItem = Item<'AutoScalingGroups'>;
 
@@ -32,21 +33,15 @@ export function toGroup(group: GroupItem): Group {
   const traffic = (matches: (type?: string) => boolean): (string | undefined)[] =>
     (group.TrafficSources ?? []).filter(({ Type }) => matches(Type)).map(({ Identifier }) => Identifier);
   const { InstanceMaintenancePolicy: maintenance, WarmPoolConfiguration: warmPool } = group;
-  return {
+  const read = readSettings('group', group, {
     name: group.AutoScalingGroupName ?? '',
-    min: group.MinSize,
-    max: group.MaxSize,
-    desired: group.DesiredCapacity,
     weighted:
       (group.DesiredCapacityType ?? 'units') !== 'units' ||
       overrides.some((one) => Number(one.WeightedCapacity ?? 1) !== 1),
     instances: (group.Instances ?? []).map(toInstance),
     zones: group.AvailabilityZones ?? [],
     subnets: commaList(group.VPCZoneIdentifier),
-    placementGroup: group.PlacementGroup || undefined,
     healthCheckTypes: commaList(group.HealthCheckType ?? 'EC2'),
-    gracePeriod: group.HealthCheckGracePeriod,
-    defaultWarmup: group.DefaultInstanceWarmup === -1 ? undefined : group.DefaultInstanceWarmup,
     targetGroups: distinct([...(group.TargetGroupARNs ?? []), ...traffic((type) => type === 'elbv2')]),
     loadBalancers: distinct([...(group.LoadBalancerNames ?? []), ...traffic((type) => type === 'elb')]),
     otherTrafficSources: distinct(traffic((type) => type !== 'elb' && type !== 'elbv2')),
@@ -64,7 +59,8 @@ export function toGroup(group: GroupItem): Group {
     propagatedTagKeys: distinct(tags.filter((tag) => tag.PropagateAtLaunch).map((tag) => tag.Key)),
     createdAt: toInstant(group.CreatedTime),
     deleting: /delet/i.test(group.Status ?? ''),
-  };
+  });
+  return { ...read, defaultWarmup: read.defaultWarmup === -1 ? undefined : read.defaultWarmup };
 }
 
 /** An activity's Details is JSON in a string, and AWS's own samples cut it short. */
@@ -101,10 +97,12 @@ export function toActivities(activities: Item<'Activities'>[]): Activity[] {
 }
 
 export function toHook(hook: Item<'LifecycleHooks'>): Hook {
+  const { heartbeat = 3600, ...settings } = readSettings('hook', hook, {});
   return {
+    ...settings,
     name: hook.LifecycleHookName ?? '',
     transition: hook.LifecycleTransition?.endsWith('LAUNCHING') ? 'launching' : 'terminating',
-    heartbeat: hook.HeartbeatTimeout ?? 3600,
+    heartbeat,
     globalTimeout: hook.GlobalTimeout,
     defaultResult: hook.DefaultResult ?? 'ABANDON',
   };

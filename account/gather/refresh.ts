@@ -3,21 +3,10 @@ import type { Refresh, RefreshPreferences } from '../../core/model/refresh.js';
 import { toInstant } from '../../core/model/time.js';
 import type { Item } from '../account.js';
 import { mainTemplateOf } from './launch.js';
+import { readSettings } from './settings.js';
 
 function toPreferences(preferences: Item<'InstanceRefreshes'>['Preferences'] = {}): RefreshPreferences {
-  return {
-    minHealthy: preferences.MinHealthyPercentage,
-    maxHealthy: preferences.MaxHealthyPercentage,
-    warmup: preferences.InstanceWarmup,
-    checkpoints: preferences.CheckpointPercentages ?? [],
-    checkpointDelay: preferences.CheckpointDelay,
-    bakeTime: preferences.BakeTime,
-    skipMatching: preferences.SkipMatching,
-    autoRollback: preferences.AutoRollback,
-    protectedInstances: preferences.ScaleInProtectedInstances,
-    standbyInstances: preferences.StandbyInstances,
-    alarms: preferences.AlarmSpecification?.Alarms ?? [],
-  };
+  return readSettings('refresh', preferences, { alarms: preferences.AlarmSpecification?.Alarms ?? [] });
 }
 
 function toRefresh(refresh: Item<'InstanceRefreshes'>): Refresh {

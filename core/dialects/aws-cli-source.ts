@@ -2,8 +2,7 @@ import type { Change } from '../model/change.js';
 import { ifKnown } from '../model/fact.js';
 import type { Source } from '../model/launch.js';
 import { awsCommand, type CommandOptions, jsonString, shellWord } from '../text/quote.js';
-import { awsPath } from './aws-names.js';
-import { type Edit, inWords, literal, sourceOf } from './edit.js';
+import { type Edit, inWords, LISTS, literal, pathOf, sourceOf } from './edit.js';
 
 export function groupOption({ snapshot }: Edit): CommandOptions {
   return { 'auto-scaling-group-name': snapshot.subject.group ?? 'GROUP' };
@@ -24,7 +23,7 @@ function jqStep(change: Change, path: string[]): string {
   const target =
     list === 'BlockDeviceMappings'
       ? `(${mapping}).${inside.join('.')}`
-      : `.${path.join('.').replace('Interfaces.', 'Interfaces[].')}`;
+      : `.${path.map((level) => (LISTS.includes(level) ? `${level}[]` : level)).join('.')}`;
   if (change.to === null) return `del(${target})`;
   // The size may so far have come from the image alone.
   const ensure = change.device
@@ -54,10 +53,10 @@ export function editTemplate(edit: Edit): string[] {
     ? { 'launch-template-id': source.ref.id }
     : { 'launch-template-name': edit.name ?? 'TEMPLATE' };
   const version = String((source && ifKnown(source.settings)?.version) ?? source?.ref.version ?? '$Latest');
-  const spelt = edit.changes.map((change) => ({ change, path: awsPath(edit, change) }));
-  const unspelt = spelt.filter(({ path }) => !path).map(({ change }) => `# ${inWords(change)}`);
-  const steps = spelt.flatMap(({ change, path }) => (path ? [{ change, path }] : []));
-  if (steps.length === 0) return unspelt;
+  const placed = edit.changes.map((change) => ({ change, path: pathOf(edit, change) }));
+  const unnamed = placed.filter(({ path }) => !path).map(({ change }) => `# ${inWords(change)}`);
+  const steps = placed.flatMap(({ change, path }) => (path ? [{ change, path }] : []));
+  if (steps.length === 0) return unnamed;
 
   const answer = { query: 'LaunchTemplateVersion.VersionNumber', output: 'text' };
   const create = (options: CommandOptions): string =>
@@ -66,7 +65,7 @@ export function editTemplate(edit: Edit): string[] {
   if (steps.every(({ change, path }) => path.length === 1 && change.to !== null)) {
     const data = Object.fromEntries(steps.map(({ change, path }) => [path[0], change.to]));
     return [
-      ...unspelt,
+      ...unnamed,
       `version=$(${create({ 'source-version': version, 'launch-template-data': data })})`,
       ...adoption(edit, source, template),
     ];
@@ -79,7 +78,7 @@ export function editTemplate(edit: Edit): string[] {
   });
   const program = steps.map(({ change, path }) => jqStep(change, path)).join(' | ');
   return [
-    ...unspelt,
+    ...unnamed,
     `data=$(${read} | jq ${shellWord(program)})`,
     `version=$(${create({})} --launch-template-data "$data")`,
     ...adoption(edit, source, template),

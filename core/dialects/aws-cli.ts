@@ -1,22 +1,10 @@
-import type { Change, ChangeOf, Setting } from '../model/change.js';
+import { type Change, type ChangeOf, entryOf, type SpecialCode, specialCode } from '../model/change.js';
 import { ifKnown } from '../model/fact.js';
 import { typesOf } from '../model/launch.js';
+import { fieldOf, settingsAt } from '../model/setting-fields.js';
 import { awsCommand, type CommandOptions } from '../text/quote.js';
 import { editConfiguration, editTemplate, groupOption, templateSpecification } from './aws-cli-source.js';
-import { awsPath } from './aws-names.js';
-import { type Edit, inWords, sourceOf, typeListCaveats } from './edit.js';
-
-/** The options of update-auto-scaling-group. An empty string clears the placement group. */
-const OPTIONS: Partial<Record<Setting, string>> = {
-  placementGroup: 'placement-group',
-  subnets: 'vpc-zone-identifier',
-  availabilityZones: 'availability-zones',
-  desiredCapacity: 'desired-capacity',
-  maxSize: 'max-size',
-  healthCheckType: 'health-check-type',
-  gracePeriod: 'health-check-grace-period',
-  instanceWarmup: 'default-instance-warmup',
-};
+import { type Edit, inWords, pathOf, sourceOf, typeListCaveats } from './edit.js';
 
 /** For each list: the call that takes items out, the one that puts them in, and the option of both. */
 const LIST_CALLS = {
@@ -27,6 +15,29 @@ const LIST_CALLS = {
 
 function command(edit: Edit, operation: string, options: CommandOptions): string {
   return awsCommand(edit.snapshot.subject, `autoscaling ${operation}`, { ...groupOption(edit), ...options });
+}
+
+function update(edit: Edit, options: CommandOptions): string {
+  return command(edit, 'update-auto-scaling-group', options);
+}
+
+/** The CLI's option for a parameter of the API: VPCZoneIdentifier is --vpc-zone-identifier. */
+function optionName(parameter: string): string {
+  return parameter.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '-').toLowerCase();
+}
+
+function nested(levels: readonly string[], value: unknown): object {
+  return levels.reduceRight((inner, level) => ({ [level]: inner }), value) as object;
+}
+
+/** The option that makes a change. Only inside JSON does an empty string remove a setting. */
+function optionOf(edit: Edit, change: Change): CommandOptions | undefined {
+  const [parameter, ...inside] = pathOf(edit, change) ?? [];
+  if (parameter === undefined) return undefined;
+  const [name, { to }] = [optionName(parameter), change];
+  if (inside.length > 0) return { [name]: nested(inside, to ?? '') };
+  if (typeof to === 'boolean') return { [to ? name : `no-${name}`]: true };
+  return to === null ? undefined : { [name]: to };
 }
 
 function listCalls(edit: Edit, { setting, from, to }: ChangeOf<keyof typeof LIST_CALLS>): string[] {
@@ -58,31 +69,22 @@ function policyTemplate({ snapshot }: Edit, change: ChangeOf<'instanceTypes'> | 
   return { LaunchTemplate: { LaunchTemplateSpecification: specifications[0], Overrides } };
 }
 
-function isPreference(edit: Edit, change: Change): boolean {
-  return change.setting === 'autoRollback' || awsPath(edit, change)?.[1] === 'AutoScalingInstanceRefresh';
-}
-
 /** No call edits a running refresh, so this starts the next one, with the last one's other preferences. */
 function nextRefresh(edit: Edit, changes: readonly Change[]): string[] {
   if (changes.length === 0) return [];
   const last = ifKnown(edit.snapshot.refreshes)?.[0];
-  const old = last?.preferences;
-  const preferences: Record<string, unknown> = {
-    MinHealthyPercentage: old?.minHealthy,
-    MaxHealthyPercentage: old?.maxHealthy,
-    InstanceWarmup: old?.warmup,
-    CheckpointPercentages: old?.checkpoints.length ? old.checkpoints : undefined,
-    CheckpointDelay: old?.checkpointDelay,
-    BakeTime: old?.bakeTime,
-    SkipMatching: old?.skipMatching,
-    AutoRollback: old?.autoRollback || undefined,
-    ScaleInProtectedInstances: old?.protectedInstances,
-    StandbyInstances: old?.standbyInstances,
-    AlarmSpecification: old?.alarms.length ? { Alarms: old.alarms } : undefined,
+  const old: Record<string, unknown> = {
+    ...last?.preferences,
+    autoRollback: last?.preferences.autoRollback || undefined,
   };
-  for (const change of changes) {
-    const value = change.setting === 'refreshAlarms' ? { Alarms: change.to ?? [] } : (change.to ?? undefined);
-    preferences[awsPath(edit, change)?.[3] ?? 'AutoRollback'] = value;
+  const preferences = {};
+  for (const setting of settingsAt('refresh')) {
+    const change = changes.findLast((one) => one.setting === setting);
+    const kept = old[fieldOf(setting)];
+    const isEmpty = Array.isArray(kept) && kept.length === 0;
+    const value = change ? (change.to ?? undefined) : isEmpty ? undefined : kept;
+    const levels = entryOf(setting).refresh?.aws?.split('.');
+    if (levels && value !== undefined) Object.assign(preferences, nested(levels, value));
   }
   const source = last?.desired && { key: '', ref: last.desired, settings: { state: 'absent' } as const };
   const plain = source && !edit.snapshot.launch.mixed;
@@ -95,53 +97,47 @@ function nextRefresh(edit: Edit, changes: readonly Change[]): string[] {
   ];
 }
 
-function groupCommands(edit: Edit, change: Change): string[] {
-  const update = (options: CommandOptions): string => command(edit, 'update-auto-scaling-group', options);
+function sourceCommands(edit: Edit, change: ChangeOf<'instanceTypes'> | ChangeOf<'templateVersion'>): string[] {
   const { mixed, sources } = edit.snapshot.launch;
-  switch (change.setting) {
-    case 'targetGroups':
-    case 'loadBalancers':
-    case 'suspendedProcesses':
-      return listCalls(edit, change);
-    case 'spotMaxPrice':
-    case 'spotAllocationStrategy':
-    case 'onDemandBase':
-      return [
-        update({
-          'mixed-instances-policy': {
-            InstancesDistribution: { [awsPath(edit, change)?.at(-1) ?? '']: change.to ?? '' },
-          },
-        }),
-      ];
-    case 'templateVersion':
-    case 'instanceTypes':
-      if (sources.some(({ matchingTypes }) => matchingTypes)) return [`# ${inWords(change)}`];
-      if (change.setting === 'templateVersion' && !mixed) {
-        return [
-          update({ 'launch-template': templateSpecification(sourceOf(change, edit.snapshot), change.to ?? undefined) }),
-        ];
-      }
-      return [
-        ...typeListCaveats(edit, change).map((text) => `# ${text}`),
-        update({ 'mixed-instances-policy': policyTemplate(edit, change) }),
-      ];
-    default: {
-      const option = OPTIONS[change.setting];
-      const value =
-        change.setting === 'subnets'
-          ? change.to?.join(',')
-          : change.setting === 'placementGroup'
-            ? (change.to ?? '')
-            : change.to;
-      return option && value !== null && typeof value !== 'boolean'
-        ? [update({ [option]: value })]
-        : [`# ${inWords(change)}`];
-    }
+  if (sources.some(({ matchingTypes }) => matchingTypes)) return [`# ${inWords(change)}`];
+  if (change.setting === 'templateVersion' && !mixed) {
+    const template = templateSpecification(sourceOf(change, edit.snapshot), change.to ?? undefined);
+    return [update(edit, { 'launch-template': template })];
   }
+  return [
+    ...typeListCaveats(edit, change).map((text) => `# ${text}`),
+    update(edit, { 'mixed-instances-policy': policyTemplate(edit, change) }),
+  ];
+}
+
+/** For settings of the group. */
+const SPECIAL: SpecialCode<'cli', Edit, string[]> = {
+  targetGroups: listCalls,
+  loadBalancers: listCalls,
+  suspendedProcesses: listCalls,
+  templateVersion: sourceCommands,
+  instanceTypes: sourceCommands,
+  subnets: (edit, change) => [
+    change.to ? update(edit, { 'vpc-zone-identifier': change.to.join(',') }) : `# ${inWords(change)}`,
+  ],
+  // An empty string clears it.
+  placementGroup: (edit, { to }) => [update(edit, { 'placement-group': to ?? '' })],
+};
+
+function groupCommands(edit: Edit, change: Change): string[] {
+  const special = specialCode(SPECIAL, change);
+  if (special) return special(edit, change);
+  const option = optionOf(edit, change);
+  return [option ? update(edit, option) : `# ${inWords(change)}`];
+}
+
+function editHook(edit: Edit): string[] {
+  const options = Object.assign({}, ...edit.changes.map((change) => optionOf(edit, change)));
+  return [command(edit, 'put-lifecycle-hook', { 'lifecycle-hook-name': edit.name ?? 'HOOK', ...options })];
 }
 
 function editGroup(edit: Edit): string[] {
-  const preferences = edit.changes.filter((change) => isPreference(edit, change));
+  const preferences = edit.changes.filter(({ setting }) => entryOf(setting).refresh);
   const others = edit.changes.filter((change) => !preferences.includes(change));
   return [...others.flatMap((change) => groupCommands(edit, change)), ...nextRefresh(edit, preferences)];
 }
@@ -151,13 +147,12 @@ export function awsCli(edit: Edit): string[] {
   const value = String(changes[0]?.to);
   if (owner === 'template') return editTemplate(edit);
   if (owner === 'configuration') return editConfiguration(edit);
-  if (owner === 'hook')
-    return [command(edit, 'put-lifecycle-hook', { 'lifecycle-hook-name': name ?? 'HOOK', 'heartbeat-timeout': value })];
+  if (owner === 'hook') return editHook(edit);
   if (owner === 'group') return editGroup(edit);
   // A placement group's strategy cannot be changed.
   const renamed = `${name ?? 'placement'}-${value}`;
   return [
     awsCommand(snapshot.subject, 'ec2 create-placement-group', { 'group-name': renamed, strategy: value }),
-    command(edit, 'update-auto-scaling-group', { 'placement-group': renamed }),
+    update(edit, { 'placement-group': renamed }),
   ];
 }

@@ -1,16 +1,17 @@
-import type { Change, ChangeOf } from '../model/change.js';
+import { type Change, type ChangeOf, entryOf, type SpecialCode, specialCode } from '../model/change.js';
 import { factOf } from '../model/fact.js';
+import type { Owner } from '../model/setting-entry.js';
 import { jsonString } from '../text/quote.js';
-import { awsPath, isoDuration, LISTS } from './aws-names.js';
 import {
   diff,
   type Edit,
   indented,
   inWords,
+  LISTS,
   type Line,
   listDiff,
   literal,
-  type Owner,
+  pathOf,
   placeWords,
   signed,
   toText,
@@ -24,6 +25,11 @@ const RESOURCES: Record<Owner, string> = {
   hook: 'AWS::AutoScaling::LifecycleHook or LifecycleHookSpecificationList entry',
   placement: 'AWS::EC2::PlacementGroup',
 };
+
+/** A duration as CloudFormation takes it. */
+export function isoDuration(seconds: number): string {
+  return seconds % 60 === 0 ? `PT${seconds / 60}M` : `PT${Math.floor(seconds / 60)}M${seconds % 60}S`;
+}
 
 /** Plain only where no YAML reader could take it for anything but this text. */
 function scalar(text: string): string {
@@ -80,13 +86,17 @@ function entry(change: Change, lines: readonly Line[]): Line[] {
   return change.setting === 'deviceName' && change.to === null ? [...own, ['-', '  ...']] : own;
 }
 
+const SPECIAL: SpecialCode<'cloudformation', Edit, Line[]> = { instanceTypes: typeList };
+
 function changeLines(edit: Edit, change: Change): Line[] {
-  if (change.setting === 'instanceTypes') return typeList(edit, change);
-  const path = awsPath(edit, change);
+  const special = specialCode(SPECIAL, change);
+  if (special) return special(edit, change);
+  const path = pathOf(edit, change);
   if (!path) return [[' ', `# ${inWords(change)}`]];
-  const isDuration = change.setting === 'signalTimeout' || change.setting === 'pauseTime';
+  const isDuration = entryOf(change.setting).type === 'duration';
+  const quote = (text: string): string => (isLogicalId(edit, change, text) ? `!Ref ${text}` : scalar(text));
   const write = (value: unknown): string[] => [
-    `${path.at(-1)}: ${literal(isDuration ? isoDuration(Number(value)) : value, (text) => (isLogicalId(edit, change, text) ? `!Ref ${text}` : scalar(text)))}`,
+    `${path.at(-1)}: ${literal(isDuration ? isoDuration(Number(value)) : value, quote)}`,
   ];
   return path
     .slice(0, -1)

@@ -1,14 +1,14 @@
-import type { Change, Setting } from '../model/change.js';
+import { type Change, entryOf, placeOf, type SpecialCode, specialCode } from '../model/change.js';
+import { DIALECT_TABLE, type Dialect } from '../model/dialect.js';
 import { ifKnown } from '../model/fact.js';
 import type { Source } from '../model/launch.js';
+import { levelsOf, type Names, type Owner, PLACES, type Place } from '../model/setting-entry.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { jsonString } from '../text/quote.js';
 
-/** The thing that holds a setting. */
-export type Owner = 'template' | 'configuration' | 'group' | 'hook' | 'placement';
-
 /** The changes of one fix that fall on one owner. */
 export interface Edit {
+  dialect: Dialect;
   owner: Owner;
   /** The owner's name, if it is known. */
   name?: string;
@@ -16,66 +16,52 @@ export interface Edit {
   snapshot: Snapshot;
 }
 
-/** A dialect's name for each setting of each owner. Dots separate the levels. */
-export interface Paths extends Record<Owner, Partial<Record<Setting, string>>> {
-  /** The template version inside a mixed instances policy. */
-  mixedVersion: string;
-  /** The security groups of a template's network interface. */
-  interfaceGroups: string;
-}
+/** The levels of an AWS path that are lists of objects. */
+export const LISTS = ['BlockDeviceMappings', 'NetworkInterfaces'];
 
-const ON_SOURCE: Setting[] = [
-  'instanceType',
-  'imageId',
-  'keyName',
-  'securityGroups',
-  'instanceProfile',
-  'ebsOptimized',
-  'tenancy',
-  'hibernation',
-  'httpTokens',
-  'metadataTags',
-  'networkInterface',
-  'capacityReservation',
-  'volumeSize',
-  'volumeKmsKey',
-  'deviceName',
-];
-
-/** Pasted text has no sources. Its changes are spelt for a launch template, which is what most groups use. */
+/** Pasted text has no sources. Its changes are written for a launch template, which is what most groups use. */
 export function sourceOf({ of }: Pick<Change, 'of'>, { launch }: Snapshot): Source | undefined {
   return of === undefined ? launch.sources[0] : launch.sources.find(({ key }) => key === of);
 }
 
+export function placeIn(snapshot: Snapshot, change: Change): Place {
+  return placeOf(change, sourceOf(change, snapshot)?.ref.kind);
+}
+
 export function ownerOf(change: Change, snapshot: Snapshot): Pick<Edit, 'owner' | 'name'> {
-  const { setting, of } = change;
-  if (setting === 'hookHeartbeat') return { owner: 'hook', name: of };
-  if (setting === 'placementStrategy') return { owner: 'placement', name: of };
-  const eitherPlace = setting === 'placementGroup' || setting === 'spotMaxPrice';
-  if (!ON_SOURCE.includes(setting) && !(eitherPlace && of !== undefined))
-    return { owner: 'group', name: snapshot.subject.group };
+  const { owner } = PLACES[placeIn(snapshot, change)];
+  if (owner === 'group') return { owner, name: snapshot.subject.group };
+  if (owner === 'hook' || owner === 'placement') return { owner, name: change.of };
   const ref = sourceOf(change, snapshot)?.ref;
-  return { owner: ref?.kind ?? 'template', name: ref?.name ?? ref?.id };
+  return { owner, name: ref?.name ?? ref?.id };
 }
 
-/** The path of a change in a dialect. */
-export function pathOf(paths: Paths, { owner, snapshot }: Edit, change: Change): string[] | undefined {
-  const source = sourceOf(change, snapshot);
-  // An image that an override names is in none of the tables.
-  if (change.setting === 'imageId' && source?.overrideImage) return undefined;
-  if (change.setting === 'templateVersion' && snapshot.launch.mixed) return paths.mixedVersion.split('.');
-  if (change.setting === 'securityGroups' && source && ifKnown(source.settings)?.groupsOnInterface) {
-    return paths.interfaceGroups.split('.');
-  }
-  return paths[owner][change.setting]?.split('.');
+function otherIf(condition: boolean | undefined, names: Names): Names {
+  return (condition && names.or) || names;
 }
 
-export function isArn(change: Change): boolean {
-  return String(change.to ?? change.from).startsWith('arn:');
-}
+/** Which of a setting's names a change takes. */
+const SPECIAL_NAMES: SpecialCode<'name', { names: Names; snapshot: Snapshot }, Names | undefined> = {
+  // An image that an override names has no path of its own.
+  imageId: ({ names, snapshot }, change) => (sourceOf(change, snapshot)?.overrideImage ? undefined : names),
+  templateVersion: ({ names, snapshot }) => otherIf(snapshot.launch.mixed !== undefined, names),
+  securityGroups: ({ names, snapshot }, change) => {
+    const source = sourceOf(change, snapshot);
+    return otherIf(source && ifKnown(source.settings)?.groupsOnInterface, names);
+  },
+  instanceProfile: ({ names }, { from, to }) => otherIf((to ?? from)?.startsWith('arn:'), names),
+  placementGroup: ({ names }, { from, to }) => otherIf(/^pg-[0-9a-f]{8,17}$/.test(to ?? from ?? ''), names),
+};
 
-export function isPlacementId(change: Change): boolean {
-  return change.setting === 'placementGroup' && /^pg-[0-9a-f]{8,17}$/.test(String(change.to ?? change.from));
+/** A change's path below its owner: below LaunchTemplateData, for a template. */
+export function pathOf({ dialect, snapshot }: Edit, change: Change): string[] | undefined {
+  const { naming } = DIALECT_TABLE[dialect];
+  const place = placeIn(snapshot, change);
+  const names = entryOf(change.setting)[place];
+  const choose = specialCode(SPECIAL_NAMES, change);
+  const chosen = names && choose ? choose({ names, snapshot }, change) : names;
+  const levels = chosen && levelsOf(chosen, naming);
+  return levels && [...(levelsOf(PLACES[place], naming) ?? []), ...levels];
 }
 
 /** A line of a diff: its sign, and its text with any indent. */
@@ -116,7 +102,7 @@ export function literal(value: unknown, text: (value: string) => string = jsonSt
   return typeof value === 'string' ? text(value) : String(value);
 }
 
-/** For a change that a dialect has no spelling for. */
+/** For a change that a dialect has no name for. */
 export function inWords({ setting, to }: Change): string {
   const name = setting.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
   return to === null ? `Remove the ${name}.` : `Set the ${name} to ${literal(to)}.`;

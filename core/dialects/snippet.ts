@@ -1,5 +1,5 @@
-import type { Change } from '../model/change.js';
-import type { Dialect } from '../model/dialect.js';
+import { type Change, entryOf } from '../model/change.js';
+import { DIALECT_TABLE, type Dialect } from '../model/dialect.js';
 import { groupBy } from '../model/lists.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { printable } from '../text/quote.js';
@@ -9,17 +9,16 @@ import { cloudformation } from './cloudformation.js';
 import { type Edit, ownerOf } from './edit.js';
 import { terraform } from './terraform.js';
 
-const SPELLERS: Record<Dialect, (edit: Edit) => string[]> = { terraform, cloudformation, cdk, cli: awsCli };
+const WRITERS: Record<Dialect, (edit: Edit) => string[]> = { terraform, cloudformation, cdk, cli: awsCli };
 
 /** Some settings exist in one tool only, whatever the reader's dialect. */
 function dialectFor({ setting }: Change, { dialect, origin }: Snapshot): Dialect {
-  if (setting === 'capacityWait') return 'terraform';
   if (setting === 'suspendedProcesses' && origin !== 'plan') return 'cli';
-  const stackOnly = setting === 'signalTimeout' || setting === 'pauseTime' || setting === 'minInstancesInService';
-  return stackOnly && dialect !== 'cdk' ? 'cloudformation' : dialect;
+  const { tool } = entryOf(setting);
+  return tool && tool !== DIALECT_TABLE[dialect].tool ? tool : dialect;
 }
 
-/** Spells changes in the snapshot's dialect: a diff for each resource that they touch, or commands. */
+/** Writes changes in the snapshot's dialect: a diff for each resource that they touch, or commands. */
 export function spell(changes: readonly Change[], snapshot: Snapshot): string {
   const placed = changes.map((change) => ({
     change,
@@ -32,7 +31,7 @@ export function spell(changes: readonly Change[], snapshot: Snapshot): string {
   return [...sets.values()]
     .flatMap((set) => {
       const [{ dialect, owner, name }] = set;
-      return SPELLERS[dialect]({ owner, name, snapshot, changes: set.map(({ change }) => change) });
+      return WRITERS[dialect]({ dialect, owner, name, snapshot, changes: set.map(({ change }) => change) });
     })
     .map(printable)
     .join('\n');

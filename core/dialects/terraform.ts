@@ -1,17 +1,14 @@
-import type { Change, ChangeOf, Setting } from '../model/change.js';
+import { type Change, type ChangeOf, entryOf, type Setting, type SpecialCode, specialCode } from '../model/change.js';
+import type { Owner } from '../model/setting-entry.js';
 import { hclString } from '../text/quote.js';
 import {
   diff,
   type Edit,
   indented,
   inWords,
-  isArn,
-  isPlacementId,
   type Line,
   listDiff,
   literal,
-  type Owner,
-  type Paths,
   pathOf,
   placeWords,
   signed,
@@ -25,72 +22,6 @@ const RESOURCES: Record<Owner, string> = {
   group: 'aws_autoscaling_group',
   hook: 'aws_autoscaling_lifecycle_hook or initial_lifecycle_hook',
   placement: 'aws_placement_group',
-};
-
-const DISTRIBUTION = 'mixed_instances_policy.instances_distribution';
-const PREFERENCES = 'instance_refresh.preferences';
-const COMMON = {
-  instanceType: 'instance_type',
-  imageId: 'image_id',
-  keyName: 'key_name',
-  ebsOptimized: 'ebs_optimized',
-  httpTokens: 'metadata_options.http_tokens',
-};
-
-const PATHS: Paths = {
-  mixedVersion: 'mixed_instances_policy.launch_template.launch_template_specification.version',
-  interfaceGroups: 'network_interfaces.security_groups',
-  template: {
-    ...COMMON,
-    securityGroups: 'vpc_security_group_ids',
-    instanceProfile: 'iam_instance_profile.name',
-    tenancy: 'placement.tenancy',
-    placementGroup: 'placement.group_name',
-    hibernation: 'hibernation_options.configured',
-    metadataTags: 'metadata_options.instance_metadata_tags',
-    networkInterface: 'network_interfaces.network_interface_id',
-    capacityReservation: 'capacity_reservation_specification.capacity_reservation_target.capacity_reservation_id',
-    spotMaxPrice: 'instance_market_options.spot_options.max_price',
-    volumeSize: 'block_device_mappings.ebs.volume_size',
-    volumeKmsKey: 'block_device_mappings.ebs.kms_key_id',
-    deviceName: 'block_device_mappings.device_name',
-  },
-  configuration: {
-    ...COMMON,
-    securityGroups: 'security_groups',
-    instanceProfile: 'iam_instance_profile',
-    tenancy: 'placement_tenancy',
-    spotMaxPrice: 'spot_price',
-    volumeSize: 'ebs_block_device.volume_size',
-    deviceName: 'ebs_block_device.device_name',
-  },
-  group: {
-    placementGroup: 'placement_group',
-    templateVersion: 'launch_template.version',
-    subnets: 'vpc_zone_identifier',
-    availabilityZones: 'availability_zones',
-    targetGroups: 'target_group_arns',
-    loadBalancers: 'load_balancers',
-    spotMaxPrice: `${DISTRIBUTION}.spot_max_price`,
-    spotAllocationStrategy: `${DISTRIBUTION}.spot_allocation_strategy`,
-    onDemandBase: `${DISTRIBUTION}.on_demand_base_capacity`,
-    desiredCapacity: 'desired_capacity',
-    maxSize: 'max_size',
-    healthCheckType: 'health_check_type',
-    gracePeriod: 'health_check_grace_period',
-    instanceWarmup: 'default_instance_warmup',
-    checkpointDelay: `${PREFERENCES}.checkpoint_delay`,
-    checkpointPercentages: `${PREFERENCES}.checkpoint_percentages`,
-    minHealthyPercentage: `${PREFERENCES}.min_healthy_percentage`,
-    maxHealthyPercentage: `${PREFERENCES}.max_healthy_percentage`,
-    autoRollback: `${PREFERENCES}.auto_rollback`,
-    scaleInProtectedInstances: `${PREFERENCES}.scale_in_protected_instances`,
-    standbyInstances: `${PREFERENCES}.standby_instances`,
-    refreshAlarms: `${PREFERENCES}.alarm_specification.alarms`,
-    capacityWait: 'wait_for_capacity_timeout',
-  },
-  hook: { hookHeartbeat: 'heartbeat_timeout' },
-  placement: { placementStrategy: 'strategy' },
 };
 
 /** A duration as Terraform takes it. */
@@ -137,19 +68,19 @@ function isRootDevice({ snapshot }: Edit, device: string | undefined): boolean {
   return Object.values(snapshot.images).some((image) => image.state === 'known' && image.value.rootDevice === device);
 }
 
+const SPECIAL: SpecialCode<'terraform', Edit, Line[]> = { instanceTypes: typeList };
+
 function changeLines(edit: Edit, change: Change): Line[] {
-  if (change.setting === 'instanceTypes') return typeList(edit, change);
-  const path = pathOf(PATHS, edit, change);
+  const special = specialCode(SPECIAL, change);
+  if (special) return special(edit, change);
+  const path = pathOf(edit, change);
   if (!path) return [[' ', `# ${inWords(change)}`]];
   const [outer, ...inner] = path.slice(0, -1);
-  const name =
-    outer === 'iam_instance_profile' && isArn(change)
-      ? 'arn'
-      : outer && isPlacementId(change)
-        ? 'group_id'
-        : path.at(-1);
+  const name = path.at(-1);
+  const isDuration = entryOf(change.setting).type === 'duration';
+  const quote = (text: string): string => reference(edit, change, text) ?? hclString(text);
   const write = (value: unknown): string[] => [
-    `${name} = ${literal(change.setting === 'capacityWait' ? goDuration(Number(value)) : value, (text) => reference(edit, change, text) ?? hclString(text))}`,
+    `${name} = ${literal(isDuration ? goDuration(Number(value)) : value, quote)}`,
   ];
   const own = inner.reduceRight((lines, level) => block(level, lines), diff<unknown>(change, write, `${name} = ...`));
   if (outer === undefined) return own;

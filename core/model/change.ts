@@ -1,71 +1,11 @@
-/** Every setting that a fix can change, with the type of its value. Durations are in seconds. */
-export interface SettingValues {
-  // On a launch template or launch configuration. `of` is the source's key.
-  instanceType: string;
-  imageId: string;
-  keyName: string;
-  securityGroups: string[];
-  instanceProfile: string;
-  ebsOptimized: boolean;
-  tenancy: string;
-  hibernation: boolean;
-  httpTokens: string;
-  metadataTags: string;
-  networkInterface: string;
-  capacityReservation: string;
-  /** Takes `device`. In GiB. */
-  volumeSize: number;
-  /** Takes `device`. */
-  volumeKmsKey: string;
-  /** The name of one block device mapping; null removes the mapping. */
-  deviceName: string;
+import { type Entry, PLACES, type Place, type Step, type ValueTypes } from './setting-entry.js';
+import { SETTINGS } from './settings.js';
 
-  // On the source when `of` is set, else on the group.
-  placementGroup: string;
-  spotMaxPrice: string;
+type Table = typeof SETTINGS;
 
-  // On the group, about the source that `of` names.
-  /** The overrides of a mixed instances policy. A group without a policy gets one. */
-  instanceTypes: string[];
-  templateVersion: string;
+export type Setting = keyof Table;
 
-  // On the group.
-  subnets: string[];
-  availabilityZones: string[];
-  targetGroups: string[];
-  loadBalancers: string[];
-  spotAllocationStrategy: string;
-  onDemandBase: number;
-  desiredCapacity: number;
-  maxSize: number;
-  healthCheckType: string;
-  gracePeriod: number;
-  /** The group's default instance warm-up. */
-  instanceWarmup: number;
-  suspendedProcesses: string[];
-
-  // On the placement group or lifecycle hook that `of` names.
-  placementStrategy: string;
-  hookHeartbeat: number;
-
-  // On the next instance refresh.
-  checkpointDelay: number;
-  checkpointPercentages: number[];
-  minHealthyPercentage: number;
-  maxHealthyPercentage: number;
-  autoRollback: boolean;
-  scaleInProtectedInstances: string;
-  standbyInstances: string;
-  refreshAlarms: string[];
-
-  // In the deploy tool.
-  capacityWait: number;
-  signalTimeout: number;
-  pauseTime: number;
-  minInstancesInService: number;
-}
-
-export type Setting = keyof SettingValues;
+export type SettingValues = { [S in Setting]: ValueTypes[Table[S]['type']] };
 
 export interface ChangeOf<S extends Setting> {
   setting: S;
@@ -75,7 +15,40 @@ export interface ChangeOf<S extends Setting> {
   to: SettingValues[S] | null;
   /** The launch source, placement group or hook that holds the setting. */
   of?: string;
+  /** The block device, for a setting of a volume. */
   device?: string;
 }
 
 export type Change = { [S in Setting]: ChangeOf<S> }[Setting];
+
+export function entryOf(setting: Setting): Entry {
+  return SETTINGS[setting];
+}
+
+/** A setting that both a launch source and the group can hold is the source's when `of` is set. */
+export function placeOf({ setting, of }: Change, kind: 'template' | 'configuration' = 'template'): Place {
+  const entry = entryOf(setting);
+  if (entry.templateVolume || entry.configurationVolume) return `${kind}Volume`;
+  const places = Object.keys(PLACES) as Place[];
+  const other = places.find((place) => entry[place] && place !== 'template' && place !== 'configuration');
+  const onSource = (entry.template || entry.configuration) && of !== undefined;
+  return onSource || !other ? kind : other;
+}
+
+type StepsOf<S extends Setting> = Table[S] extends { special: readonly (infer T)[] } ? T : never;
+
+/** The settings that the table marks as special in this step. */
+export type Special<T extends Step> = { [S in Setting]: T extends StepsOf<S> ? S : never }[Setting];
+
+/** One function for each of them. */
+export type SpecialCode<T extends Step, Context, Result> = {
+  [S in Special<T>]: (context: Context, change: ChangeOf<S>) => Result;
+};
+
+/** The function for this change, if its setting has one. */
+export function specialCode<Context, Result>(
+  code: Partial<Record<Setting, (context: Context, change: never) => Result>>,
+  { setting }: Change,
+): ((context: Context, change: Change) => Result) | undefined {
+  return code[setting] as ((context: Context, change: Change) => Result) | undefined;
+}

@@ -1,18 +1,16 @@
 import type { Setting } from './change.js';
+import type { Tool } from './dialect.js';
 import type { RefreshPreferences } from './refresh.js';
+import type { Fields } from './setting-fields.js';
 
 /** What only a plan or a template can tell: AWS stores none of it on the group. Durations are in seconds. */
-export interface Deploy {
-  tool: 'terraform' | 'cloudformation';
+export interface Deploy extends Fields<'deploy'> {
+  tool: Tool;
   /** Settings that are written but whose value could not be resolved. Causes must not judge them. */
   unresolved: Setting[];
-  /** Terraform's `wait_for_capacity_timeout`. 0 turns the wait off. */
-  capacityWait?: number;
   /** Whether Terraform also waits for instances to be healthy behind the load balancer. */
   waitsForLoadBalancer?: boolean;
-  /** The timeout of a CreationPolicy that waits for signals. */
-  signalTimeout?: number;
-  rollingUpdate?: { minInService?: number; pauseTime?: number; waitsForSignals: boolean };
+  rollingUpdate?: Fields<'rollingUpdate'> & { waitsForSignals: boolean };
   replacingUpdate?: boolean;
   /** The refresh that a change starts: an `instance_refresh` block or an AutoScalingInstanceRefresh policy. */
   refresh?: { strategy?: string; preferences: RefreshPreferences };

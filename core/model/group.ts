@@ -1,4 +1,5 @@
 import type { Failure } from './observed.js';
+import type { Fields } from './setting-fields.js';
 import type { Tags } from './tags.js';
 import type { Instant } from './time.js';
 
@@ -18,22 +19,15 @@ export interface Instance {
 }
 
 /** A group as it runs or as it is written. A plan or template leaves out what it does not say. */
-export interface Group {
+export interface Group extends Fields<'group'> {
   name: string;
-  min?: number;
-  max?: number;
-  desired?: number;
   /** Whether sizes count weights, vCPUs or memory rather than instances. */
   weighted: boolean;
   instances: Instance[];
   zones: string[];
   subnets: string[];
-  placementGroup?: string;
   /** EC2, EBS, ELB or VPC_LATTICE. */
   healthCheckTypes: string[];
-  gracePeriod?: number;
-  /** Unset is not the same as 0. */
-  defaultWarmup?: number;
   /** ARNs, or addresses in a plan or template. */
   targetGroups: string[];
   /** Classic load balancers. */
@@ -66,7 +60,7 @@ export interface Activity {
   endedAt?: Instant;
 }
 
-export interface Hook {
+export interface Hook extends Fields<'hook'> {
   name: string;
   transition: 'launching' | 'terminating';
   heartbeat: number;

@@ -1,45 +1,27 @@
 import { type Fact, ifKnown } from './fact.js';
 import { distinct } from './lists.js';
+import type { Fields } from './setting-fields.js';
 import type { Instant } from './time.js';
 
-export interface Volume {
+export interface Volume extends Fields<'templateVolume'>, Fields<'configurationVolume'> {
   device: string;
-  /** GiB. */
-  size?: number;
   type?: string;
   iops?: number;
   snapshotId?: string;
   encrypted?: boolean;
-  kmsKey?: string;
   virtualName?: string;
 }
 
 /** What a launch template version or a launch configuration says. User data has no place here. */
-export interface LaunchSettings {
+export interface LaunchSettings extends Fields<'template'>, Fields<'configuration'> {
   /** The number that `$Latest` or `$Default` stands for today. */
   version?: number;
   createdAt?: Instant;
-  /** An image id, a `resolve:ssm:` alias, or an address in a plan. */
-  imageId?: string;
-  instanceType?: string;
-  keyName?: string;
   /** Ids or names, including those on network interfaces. */
   securityGroups: string[];
   /** Set when a template's network interface holds them, and not the template itself. */
   groupsOnInterface?: boolean;
-  /** A name or an ARN. */
-  instanceProfile?: string;
-  /** A name or an id. The group's own placement group overrides it. */
-  placementGroup?: string;
-  tenancy?: string;
-  ebsOptimized?: boolean;
-  hibernation?: boolean;
   spot?: boolean;
-  spotMaxPrice?: string;
-  httpTokens?: string;
-  metadataTags?: string;
-  networkInterface?: string;
-  capacityReservation?: string;
   instanceTagKeys?: string[];
   volumes: Volume[];
 }
@@ -66,12 +48,7 @@ export interface Source {
   matchingTypes?: Fact<string[]>;
 }
 
-export interface MixedPolicy {
-  onDemandBase?: number;
-  onDemandPercentage?: number;
-  spotAllocationStrategy?: string;
-  spotMaxPrice?: string;
-}
+export type MixedPolicy = Fields<'distribution'>;
 
 /** What new instances are launched from. */
 export interface Launch {

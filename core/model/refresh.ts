@@ -1,21 +1,11 @@
 import { type Activity, failedLaunches } from './group.js';
 import type { SourceRef } from './launch.js';
+import type { Fields } from './setting-fields.js';
 import { DAY, type Instant } from './time.js';
 
 /** Unset means that it was not written: the default depends on who starts the refresh. */
-export interface RefreshPreferences {
-  minHealthy?: number;
-  maxHealthy?: number;
-  warmup?: number;
+export interface RefreshPreferences extends Fields<'refresh'> {
   checkpoints: number[];
-  checkpointDelay?: number;
-  bakeTime?: number;
-  skipMatching?: boolean;
-  autoRollback?: boolean;
-  /** Refresh, Ignore or Wait. */
-  protectedInstances?: string;
-  /** Terminate, Ignore or Wait. */
-  standbyInstances?: string;
   alarms: string[];
 }
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isoDuration } from '../dialects/aws-names.js';
+import { isoDuration } from '../dialects/cloudformation.js';
 import { goDuration } from '../dialects/terraform.js';
 import { PARAMETER_ROOT } from '../model/tuning.js';
 import type { Recommendation, WaitSetting } from './recommendation.js';

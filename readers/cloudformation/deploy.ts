@@ -3,6 +3,7 @@ import { distinct } from '../../core/model/lists.js';
 import { type Cell, isSet, isUnknown, scalarOf } from './cell.js';
 import type { Reading } from './reading.js';
 import { nameOf, type Resource } from './resources.js';
+import { readSettings } from './settings.js';
 
 const DEFAULT_SIGNAL_TIMEOUT = 300;
 
@@ -14,22 +15,17 @@ function policyOf(r: Reading, group: Resource, ...steps: string[]): Cell | undef
   return isSet(policy) ? policy : undefined;
 }
 
-function readSignalTimeout(r: Reading, group: Resource): number | undefined {
+function signalTimeoutOf(r: Reading, group: Resource, written: number | undefined): number | undefined {
   const signal = policyOf(r, group, 'CreationPolicy', 'ResourceSignal');
   if (!signal || r.number(r.at(signal, 'Count')) === 0) return undefined;
-  const timeout = r.seconds(r.at(signal, 'Timeout'), 'signalTimeout');
-  return r.unresolved.has('signalTimeout') ? undefined : (timeout ?? DEFAULT_SIGNAL_TIMEOUT);
+  return r.unresolved.has('signalTimeout') ? undefined : (written ?? DEFAULT_SIGNAL_TIMEOUT);
 }
 
 function readRollingUpdate(r: Reading, group: Resource): Deploy['rollingUpdate'] {
   const policy = policyOf(r, group, 'UpdatePolicy', 'AutoScalingRollingUpdate');
-  return (
-    policy && {
-      minInService: r.number(r.at(policy, 'MinInstancesInService'), 'minInstancesInService'),
-      pauseTime: r.seconds(r.at(policy, 'PauseTime'), 'pauseTime'),
-      waitsForSignals: r.flag(r.at(policy, 'WaitOnResourceSignals')) ?? false,
-    }
-  );
+  if (!policy) return undefined;
+  const waitsForSignals = r.flag(r.at(policy, 'WaitOnResourceSignals')) ?? false;
+  return readSettings(r, 'rollingUpdate', policy, { waitsForSignals });
 }
 
 /** An alarm of this template goes by its AlarmName if it has one, so that the account can be asked about it. */
@@ -43,23 +39,10 @@ function readAlarm(r: Reading, cell: Cell): { name: string | undefined; isNew: b
 function readRefresh(r: Reading, group: Resource): Pick<Deploy, 'refresh' | 'newAlarms'> {
   const policy = policyOf(r, group, 'UpdatePolicy', 'AutoScalingInstanceRefresh');
   if (!policy) return {};
-  const at = (...steps: string[]): Cell => r.at(policy, 'Preferences', ...steps);
-  const alarms = r.items(at('AlarmSpecification', 'Alarms'), 'refreshAlarms').map((cell) => readAlarm(r, cell));
-  const checkpoints = r
-    .items(at('CheckpointPercentages'), 'checkpointPercentages')
-    .flatMap((cell) => r.number(cell, 'checkpointPercentages') ?? []);
-  const preferences = {
-    minHealthy: r.number(at('MinHealthyPercentage'), 'minHealthyPercentage'),
-    maxHealthy: r.number(at('MaxHealthyPercentage'), 'maxHealthyPercentage'),
-    warmup: r.number(at('InstanceWarmup')),
-    checkpoints: r.unresolved.has('checkpointPercentages') ? [] : checkpoints,
-    checkpointDelay: r.number(at('CheckpointDelay'), 'checkpointDelay'),
-    bakeTime: r.number(at('BakeTime')),
-    skipMatching: r.flag(at('SkipMatching')),
-    protectedInstances: r.text(at('ScaleInProtectedInstances'), 'scaleInProtectedInstances'),
-    standbyInstances: r.text(at('StandbyInstances'), 'standbyInstances'),
-    alarms: distinct(alarms.map(({ name }) => name)),
-  };
+  const block = r.at(policy, 'Preferences');
+  const alarmCells = r.items(r.at(block, 'AlarmSpecification', 'Alarms'), 'refreshAlarms');
+  const alarms = alarmCells.map((cell) => readAlarm(r, cell));
+  const preferences = readSettings(r, 'refresh', block, { alarms: distinct(alarms.map(({ name }) => name)) });
   return {
     refresh: { strategy: r.text(r.at(policy, 'Strategy')), preferences },
     newAlarms: distinct(alarms.filter(({ isNew }) => isNew).map(({ name }) => name)),
@@ -69,9 +52,11 @@ function readRefresh(r: Reading, group: Resource): Pick<Deploy, 'refresh' | 'new
 /** Call it last: it lists what the whole reading left unresolved. */
 export function readDeploy(r: Reading, group: Resource): Deploy {
   const desired = r.at(group.properties, 'DesiredCapacity');
+  const settings = readSettings(r, 'deploy', group.cell, {});
   return {
+    ...settings,
     tool: 'cloudformation',
-    signalTimeout: readSignalTimeout(r, group),
+    signalTimeout: signalTimeoutOf(r, group, settings.signalTimeout),
     rollingUpdate: readRollingUpdate(r, group),
     replacingUpdate: r.flag(r.at(group.cell, 'UpdatePolicy', 'AutoScalingReplacingUpdate', 'WillReplace')),
     ...readRefresh(r, group),

@@ -3,9 +3,10 @@ import { emptyGroup, type Group, type Hook, type Scaler } from '../../core/model
 import { distinct } from '../../core/model/lists.js';
 import { type Cell, isSet, isUnknown, scalarOf, withGap } from './cell.js';
 import { isListedZone } from './evaluate.js';
-import { linkLoadBalancer, linkPlacement, linkSubnet, linkTargetGroup } from './links.js';
+import { linkLoadBalancer, linkSubnet, linkTargetGroup } from './links.js';
 import type { Reading } from './reading.js';
 import type { Kind, Resource } from './resources.js';
+import { readSettings } from './settings.js';
 
 /** A list may hold one text with commas in it: the API takes subnets that way. */
 function splitAtCommas(cell: Cell): Cell[] {
@@ -83,19 +84,12 @@ export function readGroup(r: Reading, resource: Resource, name: string): Group {
   const { properties } = resource;
   const at = (...steps: string[]): Cell => r.at(properties, ...steps);
   const checks = r.text(at('HealthCheckType'), 'healthCheckType') ?? 'EC2';
-  const warmup = r.number(at('DefaultInstanceWarmup'), 'instanceWarmup');
   const maintenance = at('InstanceMaintenancePolicy');
-  return {
+  const group = readSettings(r, 'group', properties, {
     ...emptyGroup(name),
-    min: r.number(at('MinSize')),
-    max: r.number(at('MaxSize'), 'maxSize'),
-    desired: r.number(at('DesiredCapacity'), 'desiredCapacity'),
     weighted: isWeighted(r, properties),
     ...readZones(r, properties),
-    placementGroup: linkPlacement(r, at('PlacementGroup')),
     healthCheckTypes: checks.split(',').map((type) => type.trim()),
-    gracePeriod: r.number(at('HealthCheckGracePeriod'), 'gracePeriod'),
-    defaultWarmup: warmup === -1 ? undefined : warmup,
     ...readTraffic(r, properties),
     maintenancePolicy: isSet(maintenance)
       ? {
@@ -108,7 +102,8 @@ export function readGroup(r: Reading, resource: Resource, name: string): Group {
     }))[0],
     serviceRole: scalarOf(at('ServiceLinkedRoleARN')) || undefined,
     ...readTags(r, properties),
-  };
+  });
+  return { ...group, defaultWarmup: group.defaultWarmup === -1 ? undefined : group.defaultWarmup };
 }
 
 export function readHooks(r: Reading, group: Resource): Hook[] {
@@ -120,13 +115,13 @@ export function readHooks(r: Reading, group: Resource): Hook[] {
   return written.flatMap(({ id, properties }): Hook[] => {
     const name = scalarOf(r.at(properties, 'LifecycleHookName')) || id;
     const timeout = r.at(properties, 'HeartbeatTimeout');
-    const heartbeat = r.number(timeout, { setting: 'hookHeartbeat', of: name });
+    const { heartbeat = 3600, ...settings } = readSettings(r, 'hook', properties, {}, { of: name });
     const transition = r.text(r.at(properties, 'LifecycleTransition'));
     const result = r.at(properties, 'DefaultResult');
     const defaultResult = r.text(result) ?? 'ABANDON';
     if (transition === undefined || isUnknown(timeout) || isUnknown(result)) return [];
     const kind = transition.endsWith('LAUNCHING') ? 'launching' : 'terminating';
-    return [{ name, transition: kind, heartbeat: heartbeat ?? 3600, defaultResult }];
+    return [{ ...settings, name, transition: kind, heartbeat, defaultResult }];
   });
 }
 

@@ -2,10 +2,11 @@ import { type Fact, known, notRead, unreadable } from '../../core/model/fact.js'
 import { type Launch, type LaunchSettings, type Source, type SourceRef, sourceKey } from '../../core/model/launch.js';
 import { distinct, groupBy } from '../../core/model/lists.js';
 import { type Cell, isSet, isUnknown, scalarOf, withGap } from './cell.js';
-import { either, readConfiguration, readTemplateData } from './launch-settings.js';
+import { readConfiguration, readTemplateData } from './launch-settings.js';
 import { linkOverrideImage } from './links.js';
 import type { Reading } from './reading.js';
 import type { Resource } from './resources.js';
+import { readSettings } from './settings.js';
 
 /** A launch template or configuration as a group names it. `resource` is set when this template creates it. */
 interface Origin {
@@ -17,7 +18,7 @@ interface Origin {
 
 function templateOrigin(r: Reading, specification: Cell): Origin {
   const [id, name] = [r.at(specification, 'LaunchTemplateId'), r.at(specification, 'LaunchTemplateName')];
-  const cell = either(id, name);
+  const cell = isSet(id) || !isSet(name) ? id : name;
   const resource = r.resources.find(cell, 'template');
   const version = r.at(specification, 'Version');
   const names = resource ? { name: resource.id } : { id: scalarOf(id) || undefined, name: scalarOf(name) || undefined };
@@ -33,7 +34,7 @@ function dataOf(r: Reading, { kind, properties }: Resource): Cell {
   return kind === 'template' ? r.at(properties, 'LaunchTemplateData') : properties;
 }
 
-function readSettings(r: Reading, { ref, cell, resource }: Origin, key: string): Fact<LaunchSettings> {
+function readSourceSettings(r: Reading, { ref, cell, resource }: Origin, key: string): Fact<LaunchSettings> {
   r.use(cell);
   const data = resource ? dataOf(r, resource) : cell;
   if (isUnknown(data) || data.value === undefined) return r.miss(data) ?? unreadable('unresolved');
@@ -52,7 +53,7 @@ function readSource(r: Reading, origin: Origin, key: string, overrides: Cell[]):
   return {
     key,
     ref,
-    settings: readSettings(r, origin, key),
+    settings: readSourceSettings(r, origin, key),
     overrideTypes: types.length > 0 ? names : undefined,
     overrideImage: overrides[0] && linkOverrideImage(r, r.at(overrides[0], 'ImageId'), key),
     matchingTypes: requirements && notRead,
@@ -83,13 +84,7 @@ function readMixedSources(r: Reading, launchTemplate: Cell): Source[] {
 export function readLaunch(r: Reading, properties: Cell): Launch {
   const policy = r.at(properties, 'MixedInstancesPolicy');
   if (policy.value !== undefined) {
-    const distribution = (name: string): Cell => r.at(policy, 'InstancesDistribution', name);
-    const mixed = {
-      onDemandBase: r.number(distribution('OnDemandBaseCapacity'), 'onDemandBase'),
-      onDemandPercentage: r.number(distribution('OnDemandPercentageAboveBaseCapacity')),
-      spotAllocationStrategy: r.text(distribution('SpotAllocationStrategy'), 'spotAllocationStrategy'),
-      spotMaxPrice: r.text(distribution('SpotMaxPrice'), 'spotMaxPrice'),
-    };
+    const mixed = readSettings(r, 'distribution', r.at(policy, 'InstancesDistribution'), {});
     return { from: 'group', sources: readMixedSources(r, r.at(policy, 'LaunchTemplate')), mixed };
   }
   const template = r.at(properties, 'LaunchTemplate');

@@ -43,19 +43,19 @@ export function linkSubnet(r: Reading, cell: Cell): string | undefined {
   });
 }
 
-export function linkPlacement(r: Reading, cell: Cell, of?: string): string | undefined {
+export function linkPlacement(r: Reading, cell: Cell, target: Target): string | undefined {
   const describe = ({ id, properties }: Resource): Fact<{ name: string; strategy: string; spreadLevel?: string }> => {
     const written = r.at(properties, 'Strategy');
-    const target = { setting: 'placementStrategy', of: id } as const;
-    const strategy = STRATEGIES.find((one) => one === scalarOf(written)) ?? r.miss(written, target);
-    r.use(written, target);
+    const own = { setting: 'placementStrategy', of: id } as const;
+    const strategy = STRATEGIES.find((one) => one === scalarOf(written)) ?? r.miss(written, own);
+    r.use(written, own);
     const level = r.at(properties, 'SpreadLevel');
     const spreadLevel = r.text(level);
     const isKnown = strategy !== undefined && !isUnknown(level);
     return isKnown ? known({ name: id, strategy, spreadLevel }) : unreadable('unresolved');
   };
   const link = { kind: 'placement', facts: r.snapshot.placementGroups, describe } as const;
-  return followOrMark(r, cell, { setting: 'placementGroup', of }, link);
+  return followOrMark(r, cell, target, link);
 }
 
 export function linkTargetGroup(r: Reading, cell: Cell): string | undefined {
@@ -92,16 +92,16 @@ export function linkSecurityGroup(r: Reading, cell: Cell, of: string): string | 
   return follow(r, cell, { setting: 'securityGroups', of }, link);
 }
 
-export function linkKeyPair(r: Reading, cell: Cell, of: string): string | undefined {
+export function linkKeyPair(r: Reading, cell: Cell, target: Target): string | undefined {
   const describe = ({ id }: Resource): Fact<{ name: string }> => known({ name: id });
-  return follow(r, cell, { setting: 'keyName', of }, { kind: 'keyPair', facts: r.snapshot.keyPairs, describe });
+  return follow(r, cell, target, { kind: 'keyPair', facts: r.snapshot.keyPairs, describe });
 }
 
-export function linkProfile(r: Reading, cell: Cell, of: string): string | undefined {
+export function linkProfile(r: Reading, cell: Cell, target: Target): string | undefined {
   const describe = ({ properties }: Resource): Fact<{ roles: number }> =>
     known({ roles: r.items(r.at(properties, 'Roles')).length });
   const link = { kind: 'profile', facts: r.snapshot.instanceProfiles, describe } as const;
-  return follow(r, cell, { setting: 'instanceProfile', of }, link);
+  return follow(r, cell, target, link);
 }
 
 export function linkKmsKey(r: Reading, cell: Cell, target: Target): string | undefined {
@@ -109,8 +109,7 @@ export function linkKmsKey(r: Reading, cell: Cell, target: Target): string | und
   return followOrMark(r, cell, target, { kind: 'key', facts: r.snapshot.kmsKeys, describe });
 }
 
-export function linkImage(r: Reading, cell: Cell, of: string): string | undefined {
-  const target = { setting: 'imageId', of } as const;
+export function linkImage(r: Reading, cell: Cell, target: Target): string | undefined {
   const image = publicImage(cell.gap?.ssm ?? scalarOf(cell) ?? '');
   if (!image) return r.text(cell, target);
   r.use(cell, target);
@@ -119,5 +118,5 @@ export function linkImage(r: Reading, cell: Cell, of: string): string | undefine
 
 /** An override's image replaces the template's even when it is unknown. */
 export function linkOverrideImage(r: Reading, cell: Cell, of: string): string | undefined {
-  return linkImage(r, cell, of) ?? (isUnknown(cell) ? UNRESOLVED : undefined);
+  return linkImage(r, cell, { setting: 'imageId', of }) ?? (isUnknown(cell) ? UNRESOLVED : undefined);
 }

@@ -2,22 +2,12 @@ import type { Deploy } from '../../core/model/deploy.js';
 import { distinct } from '../../core/model/lists.js';
 import { dig, member } from '../json.js';
 import { isCreated, type Plan } from './plan.js';
-import { isWithheld, type Reading, read, skipValue } from './reading.js';
+import { isWithheld, type Reading, skipValue } from './reading.js';
+import { readSettings } from './settings.js';
 import { referencesOf, trace } from './trace.js';
-import { at, each, flag, isUnknown, markAt, number, placeOf, text, type Value, valuesOf } from './value.js';
+import { at, each, isUnknown, markAt, number, placeOf, text, type Value, valuesOf } from './value.js';
 
 const ALARM_TYPES = ['aws_cloudwatch_metric_alarm', 'aws_cloudwatch_composite_alarm'];
-const UNIT_SECONDS: Record<string, number> = { h: 3600, m: 60, s: 1, ms: 0.001 };
-
-/** Go's durations, such as "1h30m". A bare "0" turns the wait off. */
-function seconds(value: Value): number | undefined {
-  const written = text(value);
-  if (written === undefined) return value.raw === '' ? 0 : undefined;
-  const parts = [...written.slice(0, 64).matchAll(/([\d.]+)(ms|[hms])/g)];
-  return Math.round(
-    parts.reduce((sum, [, size, unit = '']) => sum + (Number(size) || 0) * (UNIT_SECONDS[unit] ?? 0), 0),
-  );
-}
 
 function alarmsOf(reading: Reading, list: Value): { name: string; isNew: boolean }[] {
   const items = each(list);
@@ -35,30 +25,14 @@ function alarmsOf(reading: Reading, list: Value): { name: string; isNew: boolean
   );
 }
 
-function checkpointsOf(reading: Reading, list: Value): number[] {
-  const withheld = [list, ...each(list)].find((one) => isUnknown(one) || isWithheld(one));
-  if (withheld) skipValue(reading, withheld, 'checkpointPercentages');
-  return withheld ? [] : each(list).flatMap((one) => number(one) ?? []);
-}
-
 function refreshOf(reading: Reading, group: Value): Pick<Deploy, 'refresh' | 'newAlarms'> {
   const block = at(group, 'instance_refresh');
   if (isUnknown(block)) skipValue(reading, block);
   if (each(block).length === 0) return {};
-  const of = (...names: string[]): Value => at(block, 'preferences', ...names);
-  const alarms = alarmsOf(reading, of('alarm_specification', 'alarms'));
-  const preferences = {
-    minHealthy: read(reading, of('min_healthy_percentage'), number, 'minHealthyPercentage'),
-    maxHealthy: read(reading, of('max_healthy_percentage'), number, 'maxHealthyPercentage'),
-    warmup: read(reading, of('instance_warmup'), number, 'instanceWarmup'),
-    checkpoints: checkpointsOf(reading, of('checkpoint_percentages')),
-    checkpointDelay: read(reading, of('checkpoint_delay'), number, 'checkpointDelay'),
-    skipMatching: flag(of('skip_matching')),
-    autoRollback: read(reading, of('auto_rollback'), flag, 'autoRollback'),
-    protectedInstances: text(of('scale_in_protected_instances')),
-    standbyInstances: text(of('standby_instances')),
+  const alarms = alarmsOf(reading, at(block, 'preferences', 'alarm_specification', 'alarms'));
+  const preferences = readSettings(reading, 'refresh', at(block, 'preferences'), {
     alarms: distinct(alarms.map(({ name }) => name)),
-  };
+  });
   return {
     refresh: { strategy: text(at(block, 'strategy')), preferences },
     // Creating a group starts no refresh, so by the first one its alarms have had time to get data.
@@ -94,7 +68,7 @@ export function deployOf(reading: Reading, group: Value, plan: Plan): Omit<Deplo
   const size = at(group, 'desired_capacity');
   return {
     tool: 'terraform',
-    capacityWait: read(reading, at(group, 'wait_for_capacity_timeout'), seconds, 'capacityWait'),
+    ...readSettings(reading, 'deploy', group, {}),
     waitsForLoadBalancer: ['min_elb_capacity', 'wait_for_elb_capacity'].some((name) => Boolean(at(group, name).raw)),
     ...refreshOf(reading, group),
     writesDesired: isWritten(size, plan) && (!isUnknown(size) || isWithheld(size)),

@@ -8,7 +8,8 @@ import { launchOf } from './launch.js';
 import type { Links } from './links.js';
 import { isCreated, type Plan, type Resource } from './plan.js';
 import { isWithheld, type Reading, read, skipValue } from './reading.js';
-import { idOf, idsOf, PLACEMENT_GROUP, SUBNET, TARGET_GROUP } from './referents.js';
+import { idOf, idsOf, SUBNET, TARGET_GROUP } from './referents.js';
+import { readSettings } from './settings.js';
 import { at, each, flag, isUnknown, number, placeOf, text, texts, type Value, valuesOf } from './value.js';
 
 type Joined = (kind: CompanionKind) => Value[];
@@ -29,7 +30,9 @@ function trafficOf(reading: Reading, values: Value, joined: Joined, strays: Reso
   const attached = (...names: string[]): Value[] =>
     joined('attachment').flatMap((one) => names.map((name) => at(one, name)));
   const arns = [...attached('lb_target_group_arn', 'alb_target_group_arn'), ...identifiers((type) => type === 'elbv2')];
-  const classic = [at(values, 'load_balancers'), ...attached('elb'), ...identifiers((type) => type === 'elb')];
+  const own = at(values, 'load_balancers');
+  const classic = [own, ...attached('elb'), ...identifiers((type) => type === 'elb')];
+  if (isWithheld(own)) skipValue(reading, own, 'loadBalancers');
   if (strays.length > 0) reading.unresolved.add('targetGroups');
   return {
     targetGroups: distinct([
@@ -58,54 +61,52 @@ function tagsOf(values: Value, joined: Joined): Pick<Group, 'tags' | 'propagated
   };
 }
 
-function groupSettings(reading: Reading, values: Value): Partial<Group> {
+function groupSettings(reading: Reading, values: Value, traffic: Traffic): Partial<Group> {
   const overrides = each(at(values, 'mixed_instances_policy', 'launch_template', 'override'));
   const [maintenance] = each(at(values, 'instance_maintenance_policy'));
   const [warmPool] = each(at(values, 'warm_pool'));
-  const warmup = read(reading, at(values, 'default_instance_warmup'), number, 'instanceWarmup');
   const subnets = idsOf(reading, at(values, 'vpc_zone_identifier'), SUBNET);
   const zones = at(values, 'availability_zones');
-  const created = isCreated(values.resource);
-  return {
-    min: read(reading, at(values, 'min_size'), number),
-    max: read(reading, at(values, 'max_size'), number, 'maxSize'),
-    desired: read(reading, at(values, 'desired_capacity'), number, 'desiredCapacity'),
+  const suspended = read(reading, at(values, 'suspended_processes'), texts, 'suspendedProcesses');
+  const group = readSettings(reading, 'group', values, {
+    ...traffic,
     weighted:
       (text(at(values, 'desired_capacity_type')) ?? 'units') !== 'units' ||
       overrides.some((one) => (number(at(one, 'weighted_capacity')) ?? 1) !== 1),
     subnets,
     // Beside subnets the zones are computed, and the plan keeps the old ones when the subnets change.
     zones: subnets.length > 0 ? [] : read(reading, zones, texts, 'availabilityZones'),
-    placementGroup: idOf(reading, at(values, 'placement_group'), PLACEMENT_GROUP),
     healthCheckTypes: (read(reading, at(values, 'health_check_type'), text, 'healthCheckType') ?? 'EC2')
       .split(',')
       .map((type) => type.trim()),
-    gracePeriod: read(reading, at(values, 'health_check_grace_period'), number, 'gracePeriod'),
-    // Once a group is applied, the provider stores 0 for a warm-up that was never set.
-    defaultWarmup: warmup !== undefined && (warmup > 0 || (warmup === 0 && created)) ? warmup : undefined,
-    suspended: texts(at(values, 'suspended_processes')).map((process) => ({ process })),
+    suspended: suspended.map((process) => ({ process })),
     maintenancePolicy: maintenance && {
       minHealthy: number(at(maintenance, 'min_healthy_percentage')),
       maxHealthy: number(at(maintenance, 'max_healthy_percentage')),
     },
     warmPool: warmPool && { state: text(at(warmPool, 'pool_state')) },
     serviceRole: text(at(values, 'service_linked_role_arn')),
-  };
+  });
+  // Once a group is applied, the provider stores 0 for a warm-up that was never set.
+  const { defaultWarmup = -1 } = group;
+  const hasWarmup = defaultWarmup > 0 || (defaultWarmup === 0 && isCreated(values.resource));
+  return hasWarmup ? group : { ...group, defaultWarmup: undefined };
 }
 
 function hooksOf(reading: Reading, values: Value, joined: Joined): Hook[] {
   const initial = at(values, 'initial_lifecycle_hook');
   if (isUnknown(initial)) skipValue(reading, initial, 'hookHeartbeat');
   return [...each(initial), ...joined('hook')].flatMap((hook): Hook[] => {
-    const [transition, heartbeat] = [at(hook, 'lifecycle_transition'), at(hook, 'heartbeat_timeout')];
-    const withheld = [transition, heartbeat].find(isWithheld);
-    if (withheld) skipValue(reading, withheld);
-    if (withheld) return [];
+    const settings = readSettings(reading, 'hook', hook, {});
+    const transition = at(hook, 'lifecycle_transition');
+    if (isWithheld(transition)) skipValue(reading, transition);
+    if (isWithheld(transition) || isWithheld(at(hook, 'heartbeat_timeout'))) return [];
     return [
       {
+        ...settings,
         name: text(at(hook, 'name')) ?? placeOf(at(hook, 'name')),
         transition: text(transition)?.endsWith('LAUNCHING') ? 'launching' : 'terminating',
-        heartbeat: number(heartbeat) || 3600,
+        heartbeat: settings.heartbeat || 3600,
         defaultResult: text(at(hook, 'default_result')) ?? 'ABANDON',
       },
     ];
@@ -138,8 +139,7 @@ export function groupSnapshot(
 
   snapshot.group = known({
     ...emptyGroup(name),
-    ...groupSettings(reading, values),
-    ...trafficOf(reading, values, joined, strays),
+    ...groupSettings(reading, values, trafficOf(reading, values, joined, strays)),
     ...tagsOf(values, joined),
   });
   snapshot.launch = launchOf(reading, values);

@@ -1,43 +1,45 @@
+import { lookUp } from '../../core/model/fact.js';
 import type { LaunchSettings, Volume } from '../../core/model/launch.js';
 import { distinct } from '../../core/model/lists.js';
 import { isObject } from '../json.js';
-import { type Reading, read } from './reading.js';
-import { INSTANCE_PROFILE, idOf, idsOf, KEY_PAIR, linkImage, PLACEMENT_GROUP, SECURITY_GROUP } from './referents.js';
-import { at, each, flag, number, text, type Value } from './value.js';
+import { isWithheld, type Reading, read, skip } from './reading.js';
+import { idsOf, SECURITY_GROUP } from './referents.js';
+import { readSettings } from './settings.js';
+import { at, each, flag, number, placeOf, text, type Value } from './value.js';
 
-/** Of attributes that say the same thing, such as a name and an ARN, the one that the code sets. */
-function eitherOf(block: Value, first: string, second: string): Value {
-  const [one, other] = [at(block, first), at(block, second)];
-  if (one.raw || other.raw) return one.raw ? one : other;
-  return one.expression === undefined && other.unknown === true ? other : one;
-}
+type VolumePlace = 'templateVolume' | 'configurationVolume';
 
-function volumeOf(reading: Reading, mapping: Value, ebs: Value): Volume[] {
-  const device = read(reading, at(mapping, 'device_name'), text, 'deviceName');
-  if (device === undefined || at(mapping, 'no_device').raw) return [];
+function volumeOf(reading: Reading, place: VolumePlace, mapping: Value, device: string): Volume {
+  const ebs = place === 'templateVolume' ? at(mapping, 'ebs') : mapping;
+  const [type, iops] = [at(ebs, 'volume_type'), at(ebs, 'iops')];
+  // A type and its IOPS are judged together, and an unknown one would read as one that is left out.
+  const isWhole = !isWithheld(type) && !isWithheld(iops);
   // Once a template is applied, the provider stores 0 for a number that was never set.
-  return [
-    {
-      device,
-      virtualName: text(at(mapping, 'virtual_name')),
-      size: number(at(ebs, 'volume_size')) || undefined,
-      type: text(at(ebs, 'volume_type')),
-      iops: number(at(ebs, 'iops')) || undefined,
-      snapshotId: text(at(ebs, 'snapshot_id')),
-      encrypted: flag(at(ebs, 'encrypted')),
-      kmsKey: read(reading, at(ebs, 'kms_key_id'), text, 'volumeKmsKey'),
-    },
-  ];
+  const volume = readSettings(reading, place, mapping, {
+    device,
+    virtualName: text(at(mapping, 'virtual_name')),
+    ...(isWhole && { type: text(type), iops: number(iops) || undefined }),
+    snapshotId: text(at(ebs, 'snapshot_id')),
+    encrypted: flag(at(ebs, 'encrypted')),
+  });
+  return { ...volume, size: volume.size || undefined };
 }
 
-function sharedSettings(reading: Reading, values: Value): Partial<LaunchSettings> {
-  return {
-    imageId: linkImage(reading, at(values, 'image_id')),
-    instanceType: read(reading, at(values, 'instance_type'), text, 'instanceType'),
-    keyName: idOf(reading, at(values, 'key_name'), KEY_PAIR),
-    ebsOptimized: read(reading, at(values, 'ebs_optimized'), flag, 'ebsOptimized'),
-    httpTokens: text(at(values, 'metadata_options', 'http_tokens')),
-  };
+function volumesOf(reading: Reading, place: VolumePlace, mappings: Value): Volume[] {
+  return each(mappings).flatMap((mapping) => {
+    const device = read(reading, at(mapping, 'device_name'), text, 'deviceName');
+    return device === undefined || at(mapping, 'no_device').raw ? [] : volumeOf(reading, place, mapping, device);
+  });
+}
+
+/** A root_block_device names no device: the provider takes the name from the image. */
+function rootVolume(reading: Reading, block: Value, imageId: string | undefined): Volume[] {
+  const device = lookUp(reading.snapshot.images, imageId)?.rootDevice;
+  return each(block).flatMap((root) => {
+    if (device !== undefined) return volumeOf(reading, 'configurationVolume', root, device);
+    skip(reading, `${placeOf(root)} (the plan does not show the image's root device)`);
+    return [];
+  });
 }
 
 function instanceTagKeys(values: Value): string[] {
@@ -52,38 +54,23 @@ export function templateSettings(reading: Reading, values: Value): LaunchSetting
   const idsIn = (list: Value): string[] => idsOf(reading, list, SECURITY_GROUP);
   const own = [at(values, 'vpc_security_group_ids'), at(values, 'security_group_names')].flatMap(idsIn);
   const onInterfaces = interfaces.flatMap((one) => idsIn(at(one, 'security_groups')));
-  const market = at(values, 'instance_market_options');
-  const reservation = at(values, 'capacity_reservation_specification', 'capacity_reservation_target');
-  return {
-    ...sharedSettings(reading, values),
+  return readSettings(reading, 'template', values, {
     version: number(at(values, 'latest_version')),
     securityGroups: distinct([...own, ...onInterfaces]),
     groupsOnInterface: onInterfaces.length > 0,
-    instanceProfile: idOf(reading, eitherOf(at(values, 'iam_instance_profile'), 'name', 'arn'), INSTANCE_PROFILE),
-    placementGroup: idOf(reading, eitherOf(at(values, 'placement'), 'group_name', 'group_id'), PLACEMENT_GROUP),
-    tenancy: read(reading, at(values, 'placement', 'tenancy'), text, 'tenancy'),
-    hibernation: flag(at(values, 'hibernation_options', 'configured')),
-    spot: text(at(market, 'market_type')) === 'spot',
-    spotMaxPrice: text(at(market, 'spot_options', 'max_price')),
-    metadataTags: text(at(values, 'metadata_options', 'instance_metadata_tags')),
-    networkInterface: distinct(
-      interfaces.map((one) => read(reading, at(one, 'network_interface_id'), text, 'networkInterface')),
-    )[0],
-    capacityReservation: read(reading, at(reservation, 'capacity_reservation_id'), text, 'capacityReservation'),
+    spot: text(at(values, 'instance_market_options', 'market_type')) === 'spot',
     instanceTagKeys: distinct(instanceTagKeys(values)),
-    volumes: each(at(values, 'block_device_mappings')).flatMap((one) => volumeOf(reading, one, at(one, 'ebs'))),
-  };
+    volumes: volumesOf(reading, 'templateVolume', at(values, 'block_device_mappings')),
+  });
 }
 
 export function configurationSettings(reading: Reading, values: Value): LaunchSettings {
-  const spotMaxPrice = text(at(values, 'spot_price'));
-  return {
-    ...sharedSettings(reading, values),
+  const settings = readSettings(reading, 'configuration', values, {
     securityGroups: idsOf(reading, at(values, 'security_groups'), SECURITY_GROUP),
-    instanceProfile: idOf(reading, at(values, 'iam_instance_profile'), INSTANCE_PROFILE),
-    tenancy: text(at(values, 'placement_tenancy')),
-    spot: spotMaxPrice !== undefined,
-    spotMaxPrice,
-    volumes: each(at(values, 'ebs_block_device')).flatMap((one) => volumeOf(reading, one, one)),
-  };
+  });
+  const volumes = [
+    ...rootVolume(reading, at(values, 'root_block_device'), settings.imageId),
+    ...volumesOf(reading, 'configurationVolume', at(values, 'ebs_block_device')),
+  ];
+  return { ...settings, spot: settings.spotMaxPrice !== undefined, volumes };
 }

@@ -5,6 +5,7 @@ import { listed } from '../../core/text/words.js';
 import { configurationSettings, templateSettings } from './launch-settings.js';
 import { isCreated, type Resource } from './plan.js';
 import { type Reading, read, skip } from './reading.js';
+import { readSettings } from './settings.js';
 import { isPending, referencesOf } from './trace.js';
 import { at, each, flag, isUnknown, number, text, type Value, valuesOf } from './value.js';
 
@@ -36,30 +37,36 @@ function outside(ref: SourceRef, value: Value): Use {
     : { ref };
 }
 
-function templateUse(block: Value, prefix: string, find: (value: Value) => Resource | undefined): Use {
+function templateUse(
+  reading: Reading,
+  block: Value,
+  prefix: string,
+  find: (value: Value) => Resource | undefined,
+): Use {
   const [id, name, versionValue] = [at(block, `${prefix}id`), at(block, `${prefix}name`), at(block, 'version')];
   // The provider fills in whichever of the two is not written, and leaves it stale when the other changes.
   const byName = id.expression === undefined && (name.expression !== undefined || (!id.raw && Boolean(name.raw)));
   const chosen = byName ? name : id;
   const resource = find(chosen);
   const withheld = isPending(versionValue) || versionValue.sensitive === true;
+  const computed = referencesOf(versionValue.expression).some((one) => one.endsWith('.latest_version'));
+  if (withheld && !computed) reading.unresolved.add('templateVersion');
   const version = withheld ? undefined : (text(versionValue) ?? '$Default');
   if (!resource) return outside({ kind: 'template', [byName ? 'name' : 'id']: text(chosen), version }, chosen);
   const values = valuesOf(resource);
   const label = text(at(values, 'name')) ?? resource.address;
   const ref: SourceRef = { kind: 'template', id: text(at(values, 'id')), name: label, version };
   if (!launchesNewest(resource, version)) return { ref };
-  const computed = referencesOf(versionValue.expression).some((one) => one.endsWith('.latest_version'));
   return { ref: computed ? { ...ref, version: undefined } : ref, resource };
 }
 
-function mainUse({ links }: Reading, block: Value, prefix: string): Use {
-  return templateUse(block, prefix, (value) => links.needed(value, TEMPLATE_TYPE));
+function mainUse(reading: Reading, block: Value, prefix: string): Use {
+  return templateUse(reading, block, prefix, (value) => reading.links.needed(value, TEMPLATE_TYPE));
 }
 
 /** An override often has a template for another architecture, so a guess at it could give a false mismatch. */
-function overrideUse({ links }: Reading, block: Value): Use {
-  return templateUse(block, 'launch_template_', (value) => links.one(value, [TEMPLATE_TYPE]));
+function overrideUse(reading: Reading, block: Value): Use {
+  return templateUse(reading, block, 'launch_template_', (value) => reading.links.one(value, [TEMPLATE_TYPE]));
 }
 
 function configurationUse({ links }: Reading, value: Value): Use {
@@ -106,13 +113,7 @@ function mixedLaunch(reading: Reading, policy: Value): Launch {
     sources.push(sourceOf(reading, same[0].use, blocks, sources));
   }
   if (sources.length === 0) sources.push(sourceOf(reading, main, [], []));
-  const distribution = at(policy, 'instances_distribution');
-  const mixed = {
-    onDemandBase: number(at(distribution, 'on_demand_base_capacity')),
-    onDemandPercentage: number(at(distribution, 'on_demand_percentage_above_base_capacity')),
-    spotAllocationStrategy: text(at(distribution, 'spot_allocation_strategy')),
-    spotMaxPrice: text(at(distribution, 'spot_max_price')),
-  };
+  const mixed = readSettings(reading, 'distribution', at(policy, 'instances_distribution'), {});
   return { from: 'group', sources, mixed };
 }
 

@@ -78,6 +78,18 @@ export function flag(value: Value): boolean | undefined {
   return raw === false || raw === 'false' ? false : undefined;
 }
 
+const UNIT_SECONDS: Record<string, number> = { h: 3600, m: 60, s: 1, ms: 0.001 };
+
+/** Go's durations, such as "1h30m". A bare "0" turns the wait off. */
+export function seconds(value: Value): number | undefined {
+  const written = text(value);
+  if (written === undefined) return value.raw === '' ? 0 : undefined;
+  const parts = [...written.slice(0, 64).matchAll(/([\d.]+)(ms|[hms])/g)];
+  return Math.round(
+    parts.reduce((sum, [, size, unit = '']) => sum + (Number(size) || 0) * (UNIT_SECONDS[unit] ?? 0), 0),
+  );
+}
+
 /** Stands in for a value that cannot be shown or is not known yet. */
 export function placeOf(value: Value): string {
   return `${value.resource.address}.${value.path}`;

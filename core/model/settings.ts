@@ -1,0 +1,390 @@
+import type { Entry, Names } from './setting-entry.js';
+
+/** For a setting that launch templates and launch configurations name alike. */
+function onBoth(names: Names): { template: Names; configuration: Names } {
+  return { template: names, configuration: names };
+}
+
+/**
+ * Every setting that a fix can change. The three readers, the recheck and the writers all work
+ * from this table. The keys are public, as `changes[].setting`: never rename one.
+ */
+export const SETTINGS = {
+  instanceType: {
+    type: 'text',
+    ...onBoth({ aws: 'InstanceType', terraform: 'instance_type', cdk: 'instanceType: new ec2.InstanceType($value)' }),
+  },
+  // An image id, a `resolve:ssm:` alias, or an address in a plan.
+  imageId: {
+    type: 'image',
+    special: ['apply', 'name'],
+    ...onBoth({
+      aws: 'ImageId',
+      terraform: 'image_id',
+      cdk: 'machineImage: ec2.MachineImage.genericLinux({ [this.region]: $value })',
+    }),
+  },
+  keyName: {
+    type: 'keyPair',
+    ...onBoth({
+      aws: 'KeyName',
+      terraform: 'key_name',
+      cdk: 'keyPair: ec2.KeyPair.fromKeyPairName(this, "KeyPair", $value)',
+    }),
+  },
+  securityGroups: {
+    type: 'texts',
+    special: ['read', 'name'],
+    template: {
+      aws: 'SecurityGroupIds',
+      terraform: 'vpc_security_group_ids',
+      or: { aws: 'NetworkInterfaces.Groups', terraform: 'network_interfaces.security_groups' },
+    },
+    configuration: { aws: 'SecurityGroups', terraform: 'security_groups' },
+  },
+  instanceProfile: {
+    type: 'profile',
+    special: ['name'],
+    template: {
+      aws: 'IamInstanceProfile.Name',
+      terraform: 'iam_instance_profile.name',
+      or: { aws: 'IamInstanceProfile.Arn', terraform: 'iam_instance_profile.arn' },
+    },
+    configuration: { aws: 'IamInstanceProfile', terraform: 'iam_instance_profile' },
+  },
+  ebsOptimized: {
+    type: 'flag',
+    template: { aws: 'EbsOptimized', terraform: 'ebs_optimized', cdk: 'ebsOptimized: $value' },
+    configuration: { aws: 'EbsOptimized', terraform: 'ebs_optimized' },
+  },
+  tenancy: {
+    type: 'text',
+    template: { aws: 'Placement.Tenancy', terraform: 'placement.tenancy' },
+    configuration: { aws: 'PlacementTenancy', terraform: 'placement_tenancy' },
+  },
+  hibernation: {
+    type: 'flag',
+    template: {
+      aws: 'HibernationOptions.Configured',
+      terraform: 'hibernation_options.configured',
+      cdk: 'hibernationConfigured: $value',
+    },
+  },
+  httpTokens: {
+    type: 'text',
+    template: {
+      aws: 'MetadataOptions.HttpTokens',
+      terraform: 'metadata_options.http_tokens',
+      cdk: 'httpTokens: ec2.LaunchTemplateHttpTokens.$ENUM',
+    },
+    configuration: { aws: 'MetadataOptions.HttpTokens', terraform: 'metadata_options.http_tokens' },
+  },
+  metadataTags: {
+    type: 'text',
+    special: ['cdk'],
+    template: { aws: 'MetadataOptions.InstanceMetadataTags', terraform: 'metadata_options.instance_metadata_tags' },
+  },
+  networkInterface: {
+    type: 'text',
+    template: { aws: 'NetworkInterfaces.NetworkInterfaceId', terraform: 'network_interfaces.network_interface_id' },
+  },
+  capacityReservation: {
+    type: 'text',
+    template: {
+      aws: 'CapacityReservationSpecification.CapacityReservationTarget.CapacityReservationId',
+      terraform: 'capacity_reservation_specification.capacity_reservation_target.capacity_reservation_id',
+    },
+  },
+  // The group's own placement group overrides the template's.
+  placementGroup: {
+    type: 'placementGroup',
+    special: ['name', 'cli'],
+    template: {
+      aws: 'Placement.GroupName',
+      terraform: 'placement.group_name',
+      cdk: 'placementGroup: ec2.PlacementGroup.fromPlacementGroupName(this, "Placement", $value)',
+      or: { aws: 'Placement.GroupId', terraform: 'placement.group_id' },
+    },
+    group: { aws: 'PlacementGroup', terraform: 'placement_group' },
+  },
+  spotMaxPrice: {
+    type: 'text',
+    template: {
+      aws: 'InstanceMarketOptions.SpotOptions.MaxPrice',
+      terraform: 'instance_market_options.spot_options.max_price',
+      cdk: 'spotOptions: { ..., maxPrice: $number }',
+    },
+    configuration: { aws: 'SpotPrice', terraform: 'spot_price', cdk: 'spotPrice: $value' },
+    distribution: { aws: 'SpotMaxPrice', terraform: 'spot_max_price', cdk: 'spotMaxPrice: $value' },
+  },
+
+  // In GiB.
+  volumeSize: {
+    type: 'number',
+    field: 'size',
+    templateVolume: {
+      aws: 'Ebs.VolumeSize',
+      terraform: 'ebs.volume_size',
+      cdk: 'blockDevices: [{ deviceName: $device, volume: ec2.BlockDeviceVolume.ebs($value, ...) }]',
+    },
+    configurationVolume: {
+      aws: 'Ebs.VolumeSize',
+      terraform: 'volume_size',
+      cdk: 'blockDevices: [{ deviceName: $device, volume: autoscaling.BlockDeviceVolume.ebs($value, ...) }]',
+    },
+  },
+  volumeKmsKey: {
+    type: 'kmsKey',
+    field: 'kmsKey',
+    templateVolume: {
+      aws: 'Ebs.KmsKeyId',
+      terraform: 'ebs.kms_key_id',
+      cdk: 'blockDevices: [{ deviceName: $device, volume: ec2.BlockDeviceVolume.ebs(..., { kmsKey: kms.Key.fromKeyArn(this, "Key", $value) }) }]',
+    },
+  },
+  // A change to null removes the whole mapping.
+  deviceName: {
+    type: 'text',
+    field: 'device',
+    special: ['read', 'apply'],
+    templateVolume: { aws: 'DeviceName', terraform: 'device_name', cdk: 'blockDevices: [{ deviceName: $value, ... }]' },
+    configurationVolume: {
+      aws: 'DeviceName',
+      terraform: 'device_name',
+      cdk: 'blockDevices: [{ deviceName: $value, ... }]',
+    },
+  },
+
+  // A group without a mixed instances policy gets one.
+  instanceTypes: {
+    type: 'texts',
+    special: ['read', 'apply', 'terraform', 'cloudformation', 'cdk', 'cli'],
+    source: {
+      aws: 'MixedInstancesPolicy.LaunchTemplate.Overrides.InstanceType',
+      terraform: 'mixed_instances_policy.launch_template.override.instance_type',
+    },
+  },
+  templateVersion: {
+    type: 'text',
+    special: ['read', 'apply', 'name', 'cli'],
+    source: {
+      aws: 'LaunchTemplate.Version',
+      terraform: 'launch_template.version',
+      or: {
+        aws: 'MixedInstancesPolicy.LaunchTemplate.LaunchTemplateSpecification.Version',
+        terraform: 'mixed_instances_policy.launch_template.launch_template_specification.version',
+      },
+    },
+  },
+
+  subnets: {
+    type: 'texts',
+    special: ['read', 'apply', 'cli'],
+    group: {
+      aws: 'VPCZoneIdentifier',
+      terraform: 'vpc_zone_identifier',
+      cdk: 'vpcSubnets: { subnetFilters: [ec2.SubnetFilter.byIds($value)] }',
+    },
+  },
+  availabilityZones: {
+    type: 'texts',
+    field: 'zones',
+    special: ['read'],
+    group: {
+      aws: 'AvailabilityZones',
+      terraform: 'availability_zones',
+      cdk: 'vpcSubnets: { availabilityZones: $value }',
+    },
+  },
+  targetGroups: {
+    type: 'texts',
+    special: ['read', 'cli'],
+    group: { aws: 'TargetGroupARNs', terraform: 'target_group_arns' },
+  },
+  loadBalancers: {
+    type: 'texts',
+    special: ['read', 'cli'],
+    group: { aws: 'LoadBalancerNames', terraform: 'load_balancers' },
+  },
+  desiredCapacity: {
+    type: 'number',
+    field: 'desired',
+    special: ['apply'],
+    group: { aws: 'DesiredCapacity', terraform: 'desired_capacity', cdk: 'desiredCapacity: $value' },
+  },
+  minSize: {
+    type: 'number',
+    field: 'min',
+    group: { aws: 'MinSize', terraform: 'min_size', cdk: 'minCapacity: $value' },
+  },
+  maxSize: {
+    type: 'number',
+    field: 'max',
+    group: { aws: 'MaxSize', terraform: 'max_size', cdk: 'maxCapacity: $value' },
+  },
+  healthCheckType: {
+    type: 'text',
+    field: 'healthCheckTypes',
+    special: ['read', 'apply', 'cdk'],
+    group: { aws: 'HealthCheckType', terraform: 'health_check_type' },
+  },
+  gracePeriod: {
+    type: 'number',
+    group: {
+      aws: 'HealthCheckGracePeriod',
+      terraform: 'health_check_grace_period',
+      cdk: 'gracePeriod: Duration.seconds($value) /* in the options of healthChecks */',
+    },
+  },
+  // Unset is not the same as 0.
+  instanceWarmup: {
+    type: 'number',
+    field: 'defaultWarmup',
+    group: {
+      aws: 'DefaultInstanceWarmup',
+      terraform: 'default_instance_warmup',
+      cdk: 'defaultInstanceWarmup: Duration.seconds($value)',
+    },
+  },
+  suspendedProcesses: {
+    type: 'texts',
+    field: 'suspended',
+    special: ['read', 'apply', 'cli'],
+    group: { aws: 'SuspendedProcesses.ProcessName', terraform: 'suspended_processes', cloudformation: null },
+  },
+
+  spotAllocationStrategy: {
+    type: 'text',
+    distribution: {
+      aws: 'SpotAllocationStrategy',
+      terraform: 'spot_allocation_strategy',
+      cdk: 'spotAllocationStrategy: autoscaling.SpotAllocationStrategy.$ENUM',
+    },
+  },
+  onDemandBase: {
+    type: 'number',
+    distribution: {
+      aws: 'OnDemandBaseCapacity',
+      terraform: 'on_demand_base_capacity',
+      cdk: 'onDemandBaseCapacity: $value',
+    },
+  },
+  onDemandPercentage: {
+    type: 'number',
+    distribution: {
+      aws: 'OnDemandPercentageAboveBaseCapacity',
+      terraform: 'on_demand_percentage_above_base_capacity',
+      cdk: 'onDemandPercentageAboveBaseCapacity: $value',
+    },
+  },
+
+  placementStrategy: {
+    type: 'text',
+    field: 'strategy',
+    placement: { aws: 'Strategy', terraform: 'strategy', cdk: 'strategy: ec2.PlacementGroupStrategy.$ENUM' },
+  },
+  hookHeartbeat: {
+    type: 'number',
+    field: 'heartbeat',
+    hook: {
+      aws: 'HeartbeatTimeout',
+      terraform: 'heartbeat_timeout',
+      cdk: 'heartbeatTimeout: Duration.seconds($value)',
+    },
+  },
+
+  minHealthyPercentage: {
+    type: 'number',
+    field: 'minHealthy',
+    refresh: { aws: 'MinHealthyPercentage', terraform: 'min_healthy_percentage', cdk: 'minHealthyPercentage: $value' },
+  },
+  maxHealthyPercentage: {
+    type: 'number',
+    field: 'maxHealthy',
+    refresh: { aws: 'MaxHealthyPercentage', terraform: 'max_healthy_percentage', cdk: 'maxHealthyPercentage: $value' },
+  },
+  refreshWarmup: {
+    type: 'number',
+    field: 'warmup',
+    refresh: { aws: 'InstanceWarmup', terraform: 'instance_warmup', cdk: 'instanceWarmup: Duration.seconds($value)' },
+  },
+  checkpointPercentages: {
+    type: 'numbers',
+    field: 'checkpoints',
+    refresh: {
+      aws: 'CheckpointPercentages',
+      terraform: 'checkpoint_percentages',
+      cdk: 'checkpointPercentages: $value',
+    },
+  },
+  checkpointDelay: {
+    type: 'number',
+    refresh: {
+      aws: 'CheckpointDelay',
+      terraform: 'checkpoint_delay',
+      cdk: 'checkpointDelay: Duration.seconds($value)',
+    },
+  },
+  bakeTime: {
+    type: 'number',
+    refresh: { aws: 'BakeTime', terraform: null, cdk: 'bakeTime: Duration.seconds($value)' },
+  },
+  skipMatching: {
+    type: 'flag',
+    refresh: { aws: 'SkipMatching', terraform: 'skip_matching', cdk: 'skipMatching: $value' },
+  },
+  autoRollback: { type: 'flag', refresh: { aws: 'AutoRollback', terraform: 'auto_rollback', cloudformation: null } },
+  // Refresh, Ignore or Wait.
+  scaleInProtectedInstances: {
+    type: 'text',
+    field: 'protectedInstances',
+    refresh: {
+      aws: 'ScaleInProtectedInstances',
+      terraform: 'scale_in_protected_instances',
+      cdk: 'scaleInProtectedInstances: autoscaling.ScaleInProtectedInstances.$ENUM',
+    },
+  },
+  // Terminate, Ignore or Wait.
+  standbyInstances: {
+    type: 'text',
+    refresh: {
+      aws: 'StandbyInstances',
+      terraform: 'standby_instances',
+      cdk: 'standbyInstances: autoscaling.StandbyInstances.$ENUM',
+    },
+  },
+  refreshAlarms: {
+    type: 'texts',
+    field: 'alarms',
+    special: ['read', 'cdk'],
+    refresh: { aws: 'AlarmSpecification.Alarms', terraform: 'alarm_specification.alarms' },
+  },
+
+  // 0 turns the wait off.
+  capacityWait: {
+    type: 'duration',
+    tool: 'terraform',
+    special: ['apply'],
+    deploy: { aws: null, terraform: 'wait_for_capacity_timeout' },
+  },
+  signalTimeout: {
+    type: 'duration',
+    tool: 'cloudformation',
+    deploy: {
+      aws: 'CreationPolicy.ResourceSignal.Timeout',
+      terraform: null,
+      cdk: 'timeout: Duration.seconds($value) /* in the options of signals */',
+    },
+  },
+  pauseTime: {
+    type: 'duration',
+    tool: 'cloudformation',
+    rollingUpdate: { aws: 'PauseTime', terraform: null, cdk: 'pauseTime: Duration.seconds($value)' },
+  },
+  minInstancesInService: {
+    type: 'number',
+    field: 'minInService',
+    tool: 'cloudformation',
+    rollingUpdate: { aws: 'MinInstancesInService', terraform: null, cdk: 'minInstancesInService: $value' },
+  },
+} as const satisfies Record<string, Entry>;
