@@ -4,7 +4,7 @@ import { autoScalingClient } from '../../account/live/auto-scaling.js';
 import { waitWrites } from '../../account/live/tuner.js';
 import { raiseWait } from '../../account/raise-wait.js';
 import { reasonOf } from '../../account/read-failure.js';
-import { spell } from '../../core/dialects/snippet.js';
+import { writeSnippet } from '../../core/dialects/snippet.js';
 import type { Raise } from '../../core/model/tuning.js';
 import { DEFAULT_OPTIONS } from '../../core/stack/config.js';
 import { printable } from '../../core/text/quote.js';
@@ -59,6 +59,6 @@ export async function applyRaise(
     throw new UserError(`nothing changed in ${quoted(group)}: ${outcome.refused}. Run tune again later.`);
   const { setting, of, from, to } = raise;
   const done = `Raised ${raisedWords(raise)}. Keep it in your code, or the next deploy puts the old value back:`;
-  io.stderr.write(`${printable(done)}\n${spell([{ setting, of, from, to }], snapshot)}\n`);
+  io.stderr.write(`${printable(done)}\n${writeSnippet([{ setting, of, from, to }], snapshot)}\n`);
   return raise;
 }

@@ -1,5 +1,5 @@
 import { lastingFault } from '../../core/diagnosis/waits.js';
-import { spell } from '../../core/dialects/snippet.js';
+import { writeSnippet } from '../../core/dialects/snippet.js';
 import type { Dialect } from '../../core/model/dialect.js';
 import { stateWords } from '../../core/text/group-state.js';
 import { printable } from '../../core/text/quote.js';
@@ -96,7 +96,7 @@ export function tuningParagraphs(tuning: Tuning, paint: Paint): string[] {
     ({ setting }) => setting !== 'refreshDuration' && (IN_TOOL[setting]?.includes(snapshot.dialect) ?? true),
   );
   const changes = waits.flatMap(({ change }) => change ?? []);
-  const diff = changes.length > 0 ? spell(changes, snapshot).split('\n') : [];
+  const diff = changes.length > 0 ? writeSnippet(changes, snapshot).split('\n') : [];
   return [
     opening,
     ...titled('LAUNCH TIMES', launchLines(tuning)),

@@ -1,6 +1,6 @@
 import { hasTrait } from '../causes/catalogue.js';
 import type { FixDraft } from '../causes/cause.js';
-import { spell } from '../dialects/snippet.js';
+import { writeSnippet } from '../dialects/snippet.js';
 import type { Fix } from '../model/note.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { Instant } from '../model/time.js';
@@ -23,7 +23,7 @@ export function soundFixes(own: Found, all: readonly Found[], snapshot: Snapshot
     .filter((draft) => isSound(draft, own, all, snapshot, now))
     .map(({ summary, changes = [], snippet = '', checked = [], notChecked = [] }) => ({
       summary,
-      snippet: [changes.length > 0 ? spell(changes, snapshot) : '', snippet].filter(Boolean).join('\n'),
+      snippet: [changes.length > 0 ? writeSnippet(changes, snapshot) : '', snippet].filter(Boolean).join('\n'),
       checked,
       notChecked,
       changes,

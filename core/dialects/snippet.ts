@@ -19,7 +19,7 @@ function dialectFor({ setting }: Change, { dialect, origin }: Snapshot): Dialect
 }
 
 /** Writes changes in the snapshot's dialect: a diff for each resource that they touch, or commands. */
-export function spell(changes: readonly Change[], snapshot: Snapshot): string {
+export function writeSnippet(changes: readonly Change[], snapshot: Snapshot): string {
   const placed = changes.map((change) => ({
     change,
     dialect: dialectFor(change, snapshot),

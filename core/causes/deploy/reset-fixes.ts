@@ -1,4 +1,4 @@
-import { spell } from '../../dialects/snippet.js';
+import { writeSnippet } from '../../dialects/snippet.js';
 import type { Change } from '../../model/change.js';
 import type { Dialect } from '../../model/dialect.js';
 import type { Snapshot } from '../../model/snapshot.js';
@@ -23,6 +23,7 @@ export function leaveSizeOutFixes(snapshot: Snapshot, written: number | undefine
   const summary = `Remove ${SETTING_NAMES[dialect]} from the ${dialect === 'cli' ? 'deploy' : 'code'}. A deploy then leaves the size alone, and a new group starts at its minimum.`;
   const changes: Change[] = [{ setting: 'desiredCapacity', from: written ?? null, to: null }];
   // No edit changes a live group's history, so there the edit is shown and cannot be tried.
-  const edit = origin === 'account' ? { snippet: dialect === 'cli' ? '' : spell(changes, snapshot) } : { changes };
+  const edit =
+    origin === 'account' ? { snippet: dialect === 'cli' ? '' : writeSnippet(changes, snapshot) } : { changes };
   return [{ summary, ...edit }, ...(dialect === 'terraform' ? [IGNORE_CHANGES] : [])];
 }

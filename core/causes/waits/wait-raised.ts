@@ -1,4 +1,4 @@
-import { spell } from '../../dialects/snippet.js';
+import { writeSnippet } from '../../dialects/snippet.js';
 import { ifKnown } from '../../model/fact.js';
 import { groupOf } from '../../model/snapshot.js';
 import { TAGS } from '../../model/tags.js';
@@ -39,7 +39,7 @@ export const waitRaised = {
       fixes: [
         {
           summary: 'Keep the new value in your code, or the next deploy puts the old one back.',
-          snippet: spell([{ setting, of, from, to }], snapshot),
+          snippet: writeSnippet([{ setting, of, from, to }], snapshot),
         },
       ],
       severity: 'warning',

@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { spell } from '../../../core/dialects/snippet.js';
+import { writeSnippet } from '../../../core/dialects/snippet.js';
 import { DIALECTS } from '../../../core/model/dialect.js';
 import { emptySnapshot } from '../../../core/model/snapshot.js';
 import { group, IMAGE, mixed, refresh, TEMPLATE, template } from '../../support/account.js';
 import { lookAt } from '../../support/cause-suite.js';
 
-const spelt = async (dialect, changes, keys) => spell(changes, (await lookAt(keys, { dialect })).snapshot);
+const snippetOf = async (dialect, changes, keys) => writeSnippet(changes, (await lookAt(keys, { dialect })).snapshot);
 /** The file as it would be after the diff. */
 const applied = (snippet) =>
   snippet
@@ -26,7 +26,7 @@ const MIXED = { AutoScalingGroups: [group(mixed(['m5.large', 't2.micro']))] };
 
 describe('Terraform', () => {
   it('names each resource that a fix touches', async () => {
-    expect(await spelt('terraform', [TYPE, { setting: 'placementGroup', from: 'near', to: null }])).toBe(
+    expect(await snippetOf('terraform', [TYPE, { setting: 'placementGroup', from: 'near', to: null }])).toBe(
       [
         '# In the aws_launch_template of "shop":',
         '- instance_type = "t2.micro"',
@@ -56,8 +56,8 @@ describe('Terraform', () => {
       MIXED,
       'mixed_instances_policy {\n  launch_template {\n    override { instance_type = "m5.large" }\n    override { instance_type = "c5a.large" }\n  }\n}',
     ],
-  ])('spells %o', async (change, keys, text) => {
-    expect(applied(await spelt('terraform', [change], keys))).toBe(text);
+  ])('writes %o', async (change, keys, text) => {
+    expect(applied(await snippetOf('terraform', [change], keys))).toBe(text);
   });
 });
 
@@ -97,8 +97,8 @@ describe('CloudFormation', () => {
       undefined,
       { UpdatePolicy: { AutoScalingInstanceRefresh: { Preferences: { CheckpointDelay: 300 } } } },
     ],
-  ])('spells %o as YAML that means it', async (change, keys, value) => {
-    expect(parse(applied(await spelt('cloudformation', [change], keys)), { version: '1.1' })).toEqual(value);
+  ])('writes %o as YAML that means it', async (change, keys, value) => {
+    expect(parse(applied(await snippetOf('cloudformation', [change], keys)), { version: '1.1' })).toEqual(value);
   });
 });
 
@@ -110,7 +110,7 @@ describe('a resource that the same deploy creates', () => {
     ['aws_subnet.private["a"]', 'aws_subnet.private["a"].id /* passed in from its own module */'],
   ])('is a reference in a plan: %s', (address, text) => {
     const snapshot = emptySnapshot('plan', { address: 'module.app.aws_autoscaling_group.web' }, 'terraform');
-    expect(applied(spell(keep(address), snapshot))).toBe(`vpc_zone_identifier = [${text}]`);
+    expect(applied(writeSnippet(keep(address), snapshot))).toBe(`vpc_zone_identifier = [${text}]`);
   });
 
   it('is a Ref in a template', () => {
@@ -118,7 +118,7 @@ describe('a resource that the same deploy creates', () => {
       ...emptySnapshot('template', {}, 'cloudformation'),
       subnets: { PrivateA: { state: 'known', value: {} } },
     };
-    expect(spell(keep('PrivateA'), snapshot)).toContain(
+    expect(writeSnippet(keep('PrivateA'), snapshot)).toContain(
       '- VPCZoneIdentifier: [!Ref PrivateA, subnet-0b]\n+ VPCZoneIdentifier: [!Ref PrivateA]',
     );
   });
@@ -136,8 +136,8 @@ describe('the CDK', () => {
       { setting: 'tenancy', of: 'shop', from: 'host', to: 'default' },
       '.addPropertyOverride("LaunchTemplateData.Placement.Tenancy", "default");',
     ],
-  ])('spells %o', async (change, text) => {
-    expect(applied(await spelt('cdk', [change]))).toContain(text);
+  ])('writes %o', async (change, text) => {
+    expect(applied(await snippetOf('cdk', [change]))).toContain(text);
   });
 });
 
@@ -149,26 +149,28 @@ describe('the AWS CLI', () => {
     ['$Default', /^aws ec2 modify-launch-template .* --default-version "\$version"$/],
     ['$Latest', /^version=/],
   ])('makes a new template version, and a group at %s use it', async (version, last) => {
-    const lines = (await spelt('cli', [TYPE], at(version))).split('\n');
+    const lines = (await snippetOf('cli', [TYPE], at(version))).split('\n');
     expect(lines[0]).toContain(`--source-version 1 --launch-template-data '{"InstanceType":"c5a.large"}'`);
     expect(lines.at(-1)).toMatch(last);
   });
 
   it('edits the old data to remove a field, since a source version cannot', async () => {
-    expect(await spelt('cli', [{ setting: 'keyName', of: 'shop', from: 'k', to: null }])).toContain(
+    expect(await snippetOf('cli', [{ setting: 'keyName', of: 'shop', from: 'k', to: null }])).toContain(
       "| jq 'del(.KeyName)')",
     );
   });
 
   it('removes only the last of two mappings for one device', async () => {
-    expect(await spelt('cli', [{ setting: 'deviceName', of: 'shop', from: '/dev/sdf', to: null }])).toContain(
+    expect(await snippetOf('cli', [{ setting: 'deviceName', of: 'shop', from: '/dev/sdf', to: null }])).toContain(
       `jq 'del(.BlockDeviceMappings[.BlockDeviceMappings | map(.DeviceName) | rindex("/dev/sdf")])'`,
     );
   });
 
   it("starts the next refresh with the last one's other preferences", async () => {
     const InstanceRefreshes = [refresh({ Preferences: { CheckpointPercentages: [50, 100], CheckpointDelay: 3600 } })];
-    expect(await spelt('cli', [{ setting: 'checkpointDelay', from: 3600, to: 300 }], { InstanceRefreshes })).toContain(
+    expect(
+      await snippetOf('cli', [{ setting: 'checkpointDelay', from: 3600, to: 300 }], { InstanceRefreshes }),
+    ).toContain(
       `--preferences '{"MinHealthyPercentage":90,"InstanceWarmup":60,"CheckpointPercentages":[50,100],"CheckpointDelay":300}'`,
     );
   });
@@ -184,13 +186,13 @@ describe('the AWS CLI', () => {
       { setting: 'suspendedProcesses', from: ['Launch'], to: [] },
       'resume-processes --auto-scaling-group-name shop --scaling-processes Launch',
     ],
-  ])('spells %o', async (change, text) => {
-    expect(await spelt('cli', [change])).toContain(text);
+  ])('writes %o', async (change, text) => {
+    expect(await snippetOf('cli', [change])).toContain(text);
   });
 });
 
-it.each(DIALECTS)('as %s, spells a change for pasted text, which has no group or template', (dialect) => {
-  const snippet = spell(
+it.each(DIALECTS)('as %s, writes a change for pasted text, which has no group or template', (dialect) => {
+  const snippet = writeSnippet(
     [
       { ...TYPE, of: undefined },
       { ...TYPES, of: undefined },

@@ -2,7 +2,7 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { applyChanges } from '../../../core/diagnosis/apply-changes.js';
-import { spell } from '../../../core/dialects/snippet.js';
+import { writeSnippet } from '../../../core/dialects/snippet.js';
 import { PLACES } from '../../../core/model/setting-entry.js';
 import { SETTINGS } from '../../../core/model/settings.js';
 import { NOW } from '../../support/account.js';
@@ -109,7 +109,7 @@ describe.each(CASES)('$setting at $place', (given) => {
   const change = { setting, ...holderOf(place), from: null, to: value, ...renamed };
   /** A snapshot that has the place, and another value or none in it. */
   const before = () => (inTemplate ? fromTemplate(given) : fromPlan(given));
-  const snippetIn = (dialect, origin = 'account') => spell([change], { ...before(), dialect, origin });
+  const snippetIn = (dialect, origin = 'account') => writeSnippet([change], { ...before(), dialect, origin });
 
   it('has the names of the sample', () => {
     const paths = [inApi ?? inTemplate, inTerraform].filter(Boolean).map((path) => `.${path.join('.')}`);
@@ -210,5 +210,5 @@ it("drops a volume's type when a plan does not know its IOPS", () => {
 it("keeps a user's own $value as text in the CDK", () => {
   const given = { setting: 'keyName', place: 'template', entry: SETTINGS.keyName };
   const change = { setting: 'keyName', from: null, to: "$value $ENUM $& $'" };
-  expect(spell([change], { ...fromTemplate(given), dialect: 'cdk' })).toContain(`"KeyPair", "${change.to}")`);
+  expect(writeSnippet([change], { ...fromTemplate(given), dialect: 'cdk' })).toContain(`"KeyPair", "${change.to}")`);
 });
