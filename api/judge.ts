@@ -26,7 +26,9 @@ function strangeTypes(snapshot: Snapshot): string[] {
   const { file, address } = snapshot.subject;
   return allTypes(snapshot)
     .filter((type) => !capabilitiesOf(snapshot, type) && !isAbsent(snapshot.instanceTypes, type))
-    .map((type) => `${file} ${address}: instance type ${quoted(type)} (misspelt, or newer than the bundled catalogue)`);
+    .map(
+      (type) => `${file} ${address}: instance type ${quoted(type)} (misspelled, or newer than the bundled catalogue)`,
+    );
 }
 
 /** Runs the catalogue over every snapshot. The most severe notes come first, in the order of the files. */

@@ -6,7 +6,7 @@ export function formatOption(...extra: string[]): Option {
 }
 
 export function dialectOption(): Option {
-  return new Option('--dialect <dialect>', 'how to spell fixes, unless the group or the input decides').choices(
+  return new Option('--dialect <dialect>', 'how to write fixes, unless the group or the input decides').choices(
     DIALECTS,
   );
 }

@@ -39,7 +39,7 @@ const FROM_TEXT: Record<keyof AsgGuardrailProps, (text: string) => unknown> = {
   logRetentionDays: asJson,
 };
 
-/** The CDK ignores a key that nothing reads, so a misspelt `kmsKeyArn` would deploy with no key and no warning. */
+/** The CDK ignores a key that nothing reads, so a misspelled `kmsKeyArn` would deploy with no key and no warning. */
 function refuseMisspelt(keys: string[]): void {
   for (const key of keys.filter((one) => !Object.hasOwn(FROM_TEXT, one))) {
     const lower = key.toLowerCase();

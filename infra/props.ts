@@ -19,7 +19,7 @@ export interface AsgGuardrailProps extends Partial<MailTimings> {
   kmsKeyArn?: string;
   /** Group names to leave out. `*` matches any text. */
   excludeGroups?: string[];
-  /** How fixes are spelt when a group's tags do not say. Default: `terraform`. */
+  /** How fixes are written when a group's tags do not say. Default: `terraform`. */
   dialect?: Dialect;
   /** Single mails to one audience in ten minutes, from 1 to 8. The rest fold into digests. Default: 6. */
   mailLimit?: number;

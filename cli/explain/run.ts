@@ -55,7 +55,7 @@ function printReport(report: Report, name: string, io: Io): void {
   ]);
 }
 
-/** An argument that is no file may be a slip for a cause's id, or the message itself. */
+/** An argument that is no file may be a misspelled cause id, or the message itself. */
 function textOfArgument(argument: string): string | undefined {
   if (argument === '-' || existsSync(argument)) return undefined;
   if (/\S \S+ \S/.test(argument) && !/\.(?:log|txt|json|ya?ml)$/i.test(argument)) return argument;

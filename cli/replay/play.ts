@@ -57,7 +57,7 @@ async function deliver(stack: LocalStack, { file, event }: ScenarioEvent, notChe
   const [malformed] = stack.traffic.deadLetters.splice(0);
   if (malformed)
     throw new UserError(
-      `${file}: a "${event['detail-type']}" event cannot be read: ${malformed.reason}. Mend or remove it.`,
+      `${file}: a "${event['detail-type']}" event cannot be read: ${malformed.reason}. Fix or remove it.`,
     );
 }
 

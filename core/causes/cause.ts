@@ -20,7 +20,7 @@ export interface Said {
   failures: (Failure & { values: Values })[];
 }
 
-/** A fix before it is rechecked and spelt. */
+/** A fix before it is rechecked and written. */
 export interface FixDraft {
   summary: string;
   /** The edit. It is tried on a copy of the snapshot, and dropped if the fault stays or another appears. */

@@ -19,7 +19,7 @@ export interface Found {
 
 const LAUNCH_CAUSES = CATALOGUE.filter(({ id }) => hasTrait(id, 'failsLaunches'));
 
-/** Failures further apart than this are not the same attempt: the older fault may have been mended since. */
+/** Failures further apart than this are not the same attempt: the older fault may have been fixed since. */
 const ONE_ATTEMPT = 10 * MINUTE;
 
 /** The cause that a failed launch's message names. */
@@ -70,7 +70,7 @@ function explainFromMessageAlone(
 
 export interface Findings {
   found: Found[];
-  /** Current messages that today's facts contradict. Mostly the fault was just mended. */
+  /** Current messages that today's facts contradict. Mostly the fault was just fixed. */
   doubted: Said[];
 }
 
@@ -91,7 +91,7 @@ export function findAll(snapshot: Snapshot, now: Instant, failures: Failures): F
     const failedSince = (said.failures[0]?.startedAt ?? 0) > (snapshot.observed.doubtedAt ?? Number.POSITIVE_INFINITY);
     return failedSince ? explainFromMessageAlone(cause, said, snapshot, now) : undefined;
   };
-  // Launches elsewhere that succeed do not mend a fault in one zone or type.
+  // Launches elsewhere that succeed do not fix a fault in one zone or type.
   const explainPassed = (cause: Cause, said: Said): Finding | undefined => {
     const finding = cause.explain?.(said, snapshot, now);
     if (!finding?.partial || (finding.outlook ?? cause.outlook) !== 'needs-change') return undefined;

@@ -1,6 +1,6 @@
 /** Tags on a group that steer the guardrail. */
 export const TAGS = {
-  /** terraform, cloudformation, cdk or cli: how fixes are spelt. */
+  /** terraform, cloudformation, cdk or cli: how fixes are written. */
   dialect: 'asg-guardrail:dialect',
   /** Cause ids to leave out, separated by spaces or commas, or "all". */
   ignore: 'asg-guardrail:ignore',

@@ -69,7 +69,7 @@ export function lateStarters(snapshot: Snapshot, replaced: readonly Replacement[
   return healthTimes(snapshot).filter(({ sample, by }) => {
     if (sample.inServiceAt < since) return false;
     const sameTemplate = sample.inServiceAt >= changedAt === newest.launch.startedAt >= changedAt;
-    const mended = sample.answered && newest.at < (sample.firstHealthyAt ?? 0);
-    return sample.lastUnhealthyAt !== undefined && by > grace && sameTemplate && !mended;
+    const fixed = sample.answered && newest.at < (sample.firstHealthyAt ?? 0);
+    return sample.lastUnhealthyAt !== undefined && by > grace && sameTemplate && !fixed;
   });
 }

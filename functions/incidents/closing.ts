@@ -35,7 +35,7 @@ export function advanceToClose(
   if (calmSince === undefined)
     return now - clearSince < DAY ? { incident: next } : closed(seen ? 'not-recovered' : 'unreadable');
   if (now - calmSince < timings.recoverySeconds * SECOND) return { incident: next };
-  // A fault that only grew too old to report was not mended, so no mail says that it was.
+  // A fault that only grew too old to report was not fixed, so no mail says that it was.
   return incident.lapsesAt !== undefined && incident.lapsesAt <= clearSince
     ? {}
     : closed(calmEnding(incident, sighting));

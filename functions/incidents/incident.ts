@@ -59,7 +59,7 @@ function forMail(leads: readonly Diagnosed[], all: readonly Diagnosed[]): Diagno
   return [...new Set([...roots, ...leads, ...all.filter(isOngoing), ...all.filter(({ mail }) => mail === 'advice')])];
 }
 
-/** When the last of these faults goes from age alone. Nothing if one of them stays until it is mended. */
+/** When the last of these faults goes from age alone. Nothing if one of them stays until it is fixed. */
 function lapseOf(faults: readonly Diagnosed[]): Instant | undefined {
   const times = faults.flatMap(({ expiresAt }) => expiresAt ?? []);
   return times.length === faults.length ? Math.max(...times) : undefined;

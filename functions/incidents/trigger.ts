@@ -22,7 +22,7 @@ export type Trigger = { subject: GroupSubject } & (
   | { kind: 'look' }
 );
 
-/** A message that no retry can mend. */
+/** A message that no retry can fix. */
 export class MalformedMessage extends Error {
   override name = 'MalformedMessage';
 }

@@ -15,7 +15,7 @@ interface Job {
   run(): Promise<void>;
 }
 
-/** No retry can mend a malformed message, so it goes straight to the dead-letter queue, which has an alarm. */
+/** No retry can fix a malformed message, so it goes straight to the dead-letter queue, which has an alarm. */
 async function setAside({ outlets, monitor }: ExamineServices, body: string, error: MalformedMessage): Promise<void> {
   monitor.count('malformed');
   monitor.failed('A malformed message goes to the dead-letter queue', error);

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { listed } from '../../core/text/words.js';
 
-/** Up to three names that `wanted` may be a slip or a part of, nearest first. Tools add suffixes to names. */
+/** Up to three names that `wanted` may be a misspelling or a part of, nearest first. Tools add suffixes to names. */
 export function nearestNames(wanted: string, names: readonly string[]): string[] {
   const typed = wanted.toLowerCase();
   return names

@@ -1,4 +1,4 @@
-/** Colour codes, also as they look once a web page or a log store has lost or spelt out the escape character. */
+/** Colour codes, also as they look once a web page or a log store has lost or written out the escape character. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: the escape character is what it removes
 const COLOUR = /\u001b\[[\d;?]{0,30}[A-Za-z]|(?:\^\[|␛|\ufffd|\\033|\\x1b|\\e)?\[\d{1,2}(?:;\d{1,3}){0,4}m/g;
 

@@ -19,7 +19,7 @@ async function clientsOnly(outdir: string): Promise<string> {
       const [, from, command, client] = CLIENT_OR_COMMAND.exec(path) ?? [];
       return from && bytesInOutput > 0 ? [`export { ${command ?? client} } from '${from}';`] : [];
     });
-  if (lines.length === 0) throw new Error('No SDK client was found in the examine bundle. Mend CLIENT_OR_COMMAND.');
+  if (lines.length === 0) throw new Error('No SDK client was found in the examine bundle. Fix CLIENT_OR_COMMAND.');
   return lines.join('\n');
 }
 

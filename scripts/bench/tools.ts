@@ -13,7 +13,7 @@ function install(): void {
   const { error, status } = spawnSync('micromamba', ['create', ...options, ...PACKAGES], { stdio: 'inherit' });
   if (status === 0) return;
   const problem = error ? 'micromamba is not on the PATH' : 'micromamba failed';
-  throw new Error(`${problem}. Mend that, or set ${VARIABLE} to a prefix that has: ${PACKAGES.join(' ')}`);
+  throw new Error(`${problem}. Fix that, or set ${VARIABLE} to a prefix that has: ${PACKAGES.join(' ')}`);
 }
 
 function tool(name: string): string {

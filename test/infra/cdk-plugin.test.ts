@@ -85,7 +85,9 @@ describe('AsgGuardrailChecks', () => {
     const folder = folderWith({
       'A.template.json': stack({ attributes: refreshing({ CheckpointPercentages: [50, 100] }) }),
     });
-    const report = new AsgGuardrailChecks(props).validate({ templatePaths: [join(folder, 'A.template.json')] });
+    const report = new AsgGuardrailChecks(props).validate({
+      stackTemplates: [{ templatePath: join(folder, 'A.template.json') }],
+    });
     expect([report.success, report.violations.map(({ severity }) => severity)]).toEqual([success, severities]);
   });
 

@@ -50,9 +50,9 @@ describe('a shifted list', () => {
     const [fix] = shifted.notes[0].fixes;
     terraform.write('main.tf', rekeyed(code, fix));
     terraform.write('moved.tf', fix.snippet);
-    const mended = await terraform.plan();
-    expect(mended.touched).toEqual({ 'aws_instance.app[1]': 'delete', 'aws_eip.app[1]': 'delete' });
-    expect(mended).toMatchObject({ exit: 0, notes: [] });
+    const fixed = await terraform.plan();
+    expect(fixed.touched).toEqual({ 'aws_instance.app[1]': 'delete', 'aws_eip.app[1]': 'delete' });
+    expect(fixed).toMatchObject({ exit: 0, notes: [] });
   });
 
   const ITEM = `variable "name" {}\nresource "terraform_data" "disk" { input = "disk-\${var.name}" }`;
@@ -91,7 +91,7 @@ describe('a shifted list', () => {
       ['ash', 'fir', 'oak'],
       ['"a.1"', '"b"'].map((key) => `module.zone[${key}].module.app[1].terraform_data.disk`),
     ],
-  ])('is mended by its blocks with %s', async (_name, code, before, after, touched) => {
+  ])('is fixed by its blocks with %s', async (_name, code, before, after, touched) => {
     const list = MODULES.replace('./item', '../item');
     const terraform = await workspace({ 'main.tf': code, 'item/main.tf': ITEM, 'list/main.tf': list });
     terraform.set({ customers: before });
@@ -157,9 +157,9 @@ it('keeps a scaled group at its size once either fix for a reset is made', async
 
   for (const size of ['', `desired_capacity = 2\n${reset.notes[0].fixes[1].snippet}`]) {
     terraform.write('main.tf', code(size));
-    const mended = await terraform.plan();
-    expect(mended).toMatchObject({ exit: 0, notes: [] });
-    expect(mended.touched).toEqual({});
+    const fixed = await terraform.plan();
+    expect(fixed).toMatchObject({ exit: 0, notes: [] });
+    expect(fixed.touched).toEqual({});
   }
 
   terraform.write('main.tf', code('desired_capacity = 3').replace('m5.large', 'c5.large'));

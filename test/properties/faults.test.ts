@@ -25,7 +25,7 @@ const failing = {
   AutoScalingGroups: NAMES.map((name) => group({ ...ONE_ZONE, PlacementGroup: 'near', ...of(name) })),
   Activities: NAMES.map((name) => failed(PLACEMENT, 0, of(name))),
 };
-const mended = (seconds) => ({
+const fixed = (seconds) => ({
   AutoScalingGroups: NAMES.map((name) => group({ Instances: instances(2), ...of(name) })),
   Activities: NAMES.map((name) => launched(seconds, 40, of(name))),
 });
@@ -109,7 +109,7 @@ describe('under faults', () => {
         await stack.sweepUntil(1200);
         for (const name of NAMES) expect(mailsOf(stack, name, 'opened')).toHaveLength(1);
 
-        stack.become(mended(1210));
+        stack.become(fixed(1210));
         await stack.sweepUntil(2400);
         for (const name of NAMES) expect(mailsOf(stack, name, 'closed')).toHaveLength(1);
         expect(stack.traffic.mails).toHaveLength(2 * NAMES.length);
@@ -134,7 +134,7 @@ describe('under faults', () => {
         await stack.send(...events.map(({ name, sentAt }) => failureEvent(failed(PLACEMENT, sentAt, of(name)))));
         stormy = false;
         await stack.sweepUntil(600);
-        stack.become(mended(610));
+        stack.become(fixed(610));
         stormy = true;
         for (const time of [720, 840, 960, 1080, 1200]) await stack.sweepUntil(time).catch(() => {});
         stormy = false;

@@ -57,7 +57,7 @@ export const lifecycleHookAbandoned = {
       'The instance started, but a launch lifecycle hook ended with ABANDON, so Auto Scaling terminated it. Either the script or handler sent ABANDON, or nothing answered before the timeout.',
     confirm:
       "The group's launch hooks are read. For a timeout, the launches that worked show whether more time would help.",
-    fix: 'Mend the boot script, handler or CodeDeploy deployment that should complete the hook. Lengthen the timeout only if good launches come close to it.',
+    fix: 'Fix the boot script, handler or CodeDeploy deployment that should complete the hook. Lengthen the timeout only if good launches come close to it.',
   },
   sentences: [
     /failed to complete (?:the )?user\W{0,3}s Lifecycle/i,

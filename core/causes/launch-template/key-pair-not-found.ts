@@ -65,7 +65,7 @@ export const keyPairNotFound = {
   identifiedBy: ['keyName'],
   doc: {
     meaning:
-      'The key pair was deleted, is misspelt or is in another Region. A name that ends in .pem, or an empty name, gives the same error.',
+      'The key pair was deleted, is misspelled or is in another Region. A name that ends in .pem, or an empty name, gives the same error.',
     confirm: "The name is looked up among the Region's key pairs.",
     fix: 'Import the public key under that name, name another key pair, or launch without one.',
   },
@@ -91,6 +91,6 @@ export const keyPairNotFound = {
     );
     if (users.length === 0 && isLaunchKnown(snapshot)) return undefined;
     const name = keyName ?? users[0]?.settings.keyName;
-    return missing(snapshot, users, name, 'It was deleted, is misspelt, or is in another Region.');
+    return missing(snapshot, users, name, 'It was deleted, is misspelled, or is in another Region.');
   },
 } satisfies Cause;

@@ -14,7 +14,7 @@ interface Fault {
   headline(values: Values): string;
   advice: string;
   changes?(snapshot: Snapshot): Change[];
-  /** Whether today's facts show that it is mended, or that another note tells of it. */
+  /** Whether today's facts show that it is fixed, or that another note tells of it. */
   isOver?(snapshot: Snapshot, values: Values): boolean;
 }
 

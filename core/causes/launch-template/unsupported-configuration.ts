@@ -72,7 +72,7 @@ function found(snapshot: Snapshot, absent: Use[], unoptimized: Use[]): Finding {
         : `${namesOf(unoptimized)} cannot be EBS-optimized`,
     evidence: [
       ...(absent.length > 0 ? [`No zone of ${region} offers ${namesOf(absent)}.`] : []),
-      ...(unheardOf.length > 0 ? [`${namesOf(unheardOf)} may be misspelt, or too new for this Region.`] : []),
+      ...(unheardOf.length > 0 ? [`${namesOf(unheardOf)} may be misspelled, or too new for this Region.`] : []),
       ...unoptimized
         .slice(0, 3)
         .map(

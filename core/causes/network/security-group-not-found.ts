@@ -41,7 +41,7 @@ export const securityGroupNotFound = {
   identifiedBy: ['securityGroup'],
   doc: {
     meaning:
-      'A security group in the launch template was deleted or is misspelt, or several ids are joined into one text. AWS gives the same message for a group in another VPC.',
+      'A security group in the launch template was deleted or is misspelled, or several ids are joined into one text. AWS gives the same message for a group in another VPC.',
     confirm: 'The group is looked up in every VPC of the Region. If it is in another one, that is reported instead.',
     fix: "Name a security group that exists in the subnets' VPC, by its id.",
   },
@@ -89,7 +89,7 @@ export const securityGroupNotFound = {
     return {
       headline: `${named ? `security group ${securityGroupLabels([named])}` : 'a security group'} does not exist${vpc ? ` in ${vpc}` : ''}`,
       evidence: [
-        home ? `It is in ${home}.` : 'It was deleted, is misspelt, or is in another VPC or Region.',
+        home ? `It is in ${home}.` : 'It was deleted, is misspelled, or is in another VPC or Region.',
         ...(/default VPC/i.test(message)
           ? ['EC2 looked in the default VPC. It does that when the group names no subnet, or an id is given as a name.']
           : []),

@@ -52,6 +52,10 @@ export const placementGroupNotFound = {
   explain({ values }, snapshot) {
     const unread = placementsOf(snapshot).find(({ fact }) => fact.state === 'unreadable')?.name;
     if (isLaunchKnown(snapshot) && unread === undefined) return undefined;
-    return missing(snapshot, values.placementGroup ?? unread, 'It was deleted, is misspelt, or is in another Region.');
+    return missing(
+      snapshot,
+      values.placementGroup ?? unread,
+      'It was deleted, is misspelled, or is in another Region.',
+    );
   },
 } satisfies Cause;

@@ -112,7 +112,7 @@ export function newestSetback(snapshot: Snapshot, now: Instant): Setback | undef
   return episode && toSetback(episode, now);
 }
 
-/** The newest deploy that was lost against its owner's will. Starting another does not mend it: succeeding does. */
+/** The newest deploy that was lost against its owner's will. Starting another does not fix it: succeeding does. */
 export function unmendedSetback(snapshot: Snapshot, now: Instant): Setback | undefined {
   const episodes = episodesOf(snapshot, now);
   for (const episode of episodes) {

@@ -145,7 +145,7 @@ export const refreshAlarmNotReady = {
     fixes: [
       {
         summary:
-          'If the alarm is new, deploy it alone first, and wait until it is OK. If it is firing, mend that first.',
+          'If the alarm is new, deploy it alone first, and wait until it is OK. If it is firing, fix that first.',
       },
       {
         summary:

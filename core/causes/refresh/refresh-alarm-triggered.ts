@@ -9,7 +9,7 @@ import { diagnoseFix, retryFix } from './refresh-fixes.js';
 import { about, fleetSentences } from './sentences.js';
 
 const READ_HISTORY = "See what set the alarm off, and compare that time with the new instances' logs.";
-const WHEN_MENDED = 'When the fault is mended and the alarm is OK';
+const WHEN_MENDED = 'When the fault is fixed and the alarm is OK';
 
 function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
   const running = runningRefresh(snapshot, now);
@@ -74,7 +74,7 @@ export const refreshAlarmTriggered = {
     meaning:
       "One of the refresh's CloudWatch alarms fired, which fails the refresh. Auto Scaling rolls it back if auto-rollback is on. A CloudFormation stack rolls back through a second refresh. Otherwise nobody does.",
     confirm: "The alarm was in state ALARM when the refresh stopped, or AWS's reason blames an alarm.",
-    fix: 'Find what set the alarm off, mend it, and deploy again once the alarm is OK.',
+    fix: 'Find what set the alarm off, fix it, and deploy again once the alarm is OK.',
   },
   // AWS does not document its wording, so these take any sentence that ties a refresh's end to an alarm.
   sentences: [

@@ -10,7 +10,7 @@ import { diagnoseFix, retryFix } from './refresh-fixes.js';
 import { about, atPercent, fleetSentences } from './sentences.js';
 import { searchForReason } from './unexplained.js';
 
-/** While the next try runs, the failure is not mended, and is no reason to stop waiting either. */
+/** While the next try runs, the failure is not fixed, and is no reason to stop waiting either. */
 function whileRetrying(snapshot: Snapshot, setback: Setback, later: Refresh, now: Instant): Finding {
   return {
     headline: 'an earlier refresh failed, and a new one is running',
@@ -32,7 +32,7 @@ function failure(snapshot: Snapshot, setback: Setback, now: Instant): Finding {
       ...(later ? [`A later refresh, ${later.id}, did not finish.`] : rollbackSentences(snapshot, setback, now)),
       ...fleetSentences(snapshot, later ?? refresh),
     ],
-    fixes: [...search.fixes, retryFix(snapshot, refresh, 'When the fault is mended')],
+    fixes: [...search.fixes, retryFix(snapshot, refresh, 'When the fault is fixed')],
     severity: 'error',
   };
 }
@@ -45,7 +45,7 @@ export const refreshFailed = {
     meaning:
       'An instance refresh failed, and no alarm is to blame. Terraform does not notice: its apply has ended well, and its next plan is empty. The note stays for a day, or until a later refresh succeeds.',
     confirm: "The refresh's status and reason are read, and the instances are counted by launch template version.",
-    fix: 'Mend what the reason or the failed launches point to, then start a new refresh.',
+    fix: 'Fix what the reason or the failed launches point to, then start a new refresh.',
   },
   wrappers: [
     /\bRefresh could not be completed/i,

@@ -4,7 +4,7 @@ import { distinct } from '../../model/lists.js';
 import type { RefreshPreferences } from '../../model/refresh.js';
 import type { Cause } from '../cause.js';
 
-/** One broken rule, and the edit or the step that mends it. */
+/** One broken rule, and the edit or the step that fixes it. */
 interface Fault {
   rule: string;
   remedy: string;

@@ -12,7 +12,7 @@ const BY_HAND = 'Then point the group at the last launch template version that w
 function recoveryFix(snapshot: Snapshot, { undo }: Setback): FixDraft {
   if (!undo) return { summary: BY_HAND };
   return {
-    summary: 'When that is mended and the alarms are OK, let the stack try its rollback again.',
+    summary: 'When that is fixed and the alarms are OK, let the stack try its rollback again.',
     snippet: awsCommand(snapshot.subject, 'cloudformation continue-update-rollback', {
       'stack-name': stackOf(snapshot),
     }),

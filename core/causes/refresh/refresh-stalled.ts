@@ -83,7 +83,7 @@ export const refreshStalled = {
       'A refresh has made no progress for longer than its own settings explain, or a process that it needs is suspended. AWS sends no event for either.',
     confirm:
       'The time without progress is compared with the sum of warm-up or grace period, hook heartbeats, connection draining, any checkpoint delay or bake time, and ten minutes for boot.',
-    fix: 'Resume the suspended process, or mend the launch or termination that the refresh waits for. Else cancel it.',
+    fix: 'Resume the suspended process, or fix the launch or termination that the refresh waits for. Else cancel it.',
   },
   symptomOf: ROOT_CAUSES,
 

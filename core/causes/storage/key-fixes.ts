@@ -68,7 +68,7 @@ export function enableFix({ subject }: Snapshot, arn: string, state: string): Fi
   ];
 }
 
-/** The way round a key that cannot be mended. */
+/** The way round a key that cannot be fixed. */
 export function otherKeyFix({ subject }: Snapshot, { id, via, volumes }: KeyUse): FixDraft {
   if (via === 'image') return { summary: 'Use an image whose snapshots are encrypted with a key that works.' };
   const caution = 'Auto Scaling can always use it, but your own rules may require a key of yours.';

@@ -30,7 +30,7 @@ function whyUsed(use: KeyUse): string {
 
 function faultOf(snapshot: Snapshot, use: KeyUse): Finding | undefined {
   if (use.fact.state === 'absent') {
-    const evidence = ['KMS has no such key. It was deleted, is misspelt, or is in another Region.'];
+    const evidence = ['KMS has no such key. It was deleted, is misspelled, or is in another Region.'];
     return { headline: "the volumes' KMS key does not exist", evidence, fixes: [] };
   }
   const key = ifKnown(use.fact);

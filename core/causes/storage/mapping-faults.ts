@@ -12,7 +12,7 @@ interface Fault {
   advice: string;
   /** Whether this mapping is the one. Unset when a mapping's own fields cannot tell. */
   matches?(volume: Volume, values: Values): boolean;
-  /** Whether another device name mends it. */
+  /** Whether another device name fixes it. */
   rename?: boolean;
 }
 
@@ -38,7 +38,7 @@ export const FAULTS: Fault[] = [
       /in more than one block.device|device '[\w/]{1,20}' is used in more|\/dev\/\w{1,12} is being assigned to multiple times|duplicate device names? (?:in|specified|\W?\/dev)/i,
     headline: (values) => `${deviceOf(values)} is in more than one block device mapping`,
     advice:
-      "Give each volume its own device name, such as /dev/sdf. To change the root volume, use one mapping with the image's root device name, spelt the same.",
+      "Give each volume its own device name, such as /dev/sdf. To change the root volume, use one mapping with the image's root device name, written the same.",
     matches: isNamed,
     rename: true,
   },

@@ -32,7 +32,7 @@ function checkWords({ checkPath, port }: Partial<TargetGroup> = {}): string {
   return `${checkPath ? quoted(checkPath) : 'the health check'}${port ? ` (target port ${port})` : ''}`;
 }
 
-/** The target's reason in a few words, and what mends it. */
+/** The target's reason in a few words, and what fixes it. */
 function reading({ target, targetGroup }: Failing): { gist: string; fix: string } {
   const check = checkWords(targetGroup);
   const code = /codes: \[(\d{3})/.exec(target.description ?? '')?.[1];
@@ -68,7 +68,7 @@ function keepOneFix(snapshot: Snapshot): FixDraft[] {
   const command = (verb: string): string => awsCommand(snapshot.subject, `autoscaling ${verb}-processes`, options);
   if (group?.suspended.some(({ process }) => process === 'ReplaceUnhealthy'))
     return [
-      { summary: 'Replacement is suspended. Resume it when you have mended the fault.', snippet: command('resume') },
+      { summary: 'Replacement is suspended. Resume it when you have fixed the fault.', snippet: command('resume') },
     ];
   return [
     {
@@ -112,7 +112,7 @@ export const instancesNeverHealthy = {
       'Health checks replace each new instance soon after its grace period, and none has been seen healthy. The group can show its full size while it serves nothing.',
     confirm:
       "The activities show three or more new instances replaced in a row, over two rounds or more. The target group's health gives the reason.",
-    fix: "Mend what the target's reason names: the path, the port, a security group or the application. A longer grace period only slows the loop.",
+    fix: "Fix what the target's reason names: the path, the port, a security group or the application. A longer grace period only slows the loop.",
   },
   wrappers: [
     /taken out of service in response to an? ELB (?:system )?health.check/i,

@@ -25,7 +25,7 @@ export const launchesSuspended = {
   doc: {
     meaning: `The group is short of instances and does not try to launch any, because its Launch process is suspended. A person or a tool can do that. ${AFTER_A_DAY}`,
     confirm: "The group lists its suspended processes, each with AWS's reason.",
-    fix: 'Mend any launch fault, then resume the Launch process.',
+    fix: 'Fix any launch fault, then resume the Launch process.',
   },
   wrappers: [
     /ProcessName"?: "?Launch\b"?,? "?SuspensionReason|SuspensionReason"?: "[^"]{1,255}", "?ProcessName"?: "Launch"/i,
@@ -58,7 +58,7 @@ export const launchesSuspended = {
     const byAws = /administrative/i.test(launch.reason ?? '');
     const together = group.suspended.filter(({ reason }) => reason === launch.reason).map(({ process }) => process);
     const resume = byAws
-      ? resumeFix(snapshot.subject, together, 'Mend the fault that made launches fail, then resume.')
+      ? resumeFix(snapshot.subject, together, 'Fix the fault that made launches fail, then resume.')
       : resumeFix(snapshot.subject, ['Launch'], 'Resume launches, unless someone has paused the group on purpose.');
     return {
       headline: byAws ? 'AWS has suspended launches' : 'launches are suspended',
@@ -76,6 +76,6 @@ export const launchesSuspended = {
   explain: (_said, { subject }) => ({
     headline: 'launches are suspended',
     evidence: ['While the Launch process is suspended, the group adds no instance.', AFTER_A_DAY],
-    fixes: [resumeFix(subject, ['Launch'], 'Mend any fault that made launches fail, then resume them.')],
+    fixes: [resumeFix(subject, ['Launch'], 'Fix any fault that made launches fail, then resume them.')],
   }),
 } satisfies Cause;

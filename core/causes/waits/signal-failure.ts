@@ -25,7 +25,7 @@ export const signalFailure = {
   doc: {
     meaning: 'An instance started, and its own start-up script told CloudFormation that it had failed.',
     confirm: "The stack's events name the instance. Its boot log shows the step that failed.",
-    fix: 'Mend the step that fails before `cfn-signal`. A longer timeout cannot help.',
+    fix: 'Fix the step that fails before `cfn-signal`. A longer timeout cannot help.',
   },
   sentences: [FAILURE_SIGNAL],
   values: [/(?:FAILURE signal with UniqueId|for uniqueId:) (?<instanceId>i-[0-9a-f]{8,17})\b/i],

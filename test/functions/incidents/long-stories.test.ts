@@ -32,7 +32,7 @@ async function failing(keys, config) {
 }
 
 describe('a message that the facts contradict', () => {
-  it('is taken as mended, until another launch fails with it', async () => {
+  it('is taken as fixed, until another launch fails with it', async () => {
     const stack = await failing({ Activities: [failed(missing(IMAGE), 0)] });
     await stack.sweepUntil(600);
     expect(stack.kinds()).toEqual([]);
@@ -60,7 +60,7 @@ describe('an old failure', () => {
     expect(stack.kinds()).toEqual([]);
   });
 
-  it('is not mailed when the mended group is deleted', async () => {
+  it('is not mailed when the fixed group is deleted', async () => {
     const stack = testStack({ AutoScalingGroups: [], Activities: [launched(-5 * HOUR), failed(QUOTA, -6 * HOUR)] });
     await stack.send(event('EC2 Instance Terminate Successful', 0));
     expect(stack.kinds()).toEqual([]);

@@ -81,21 +81,21 @@ describe('a notice', () => {
 describe('when sending fails', () => {
   it('fails the message, and its retry sends only what is missing', async () => {
     const stack = testStack(misplaced());
-    const mend = broken(stack, 'mail');
+    const fix = broken(stack, 'mail');
     const one = failure();
     expect(await stack.send(one)).toEqual([JSON.stringify(one)]);
-    mend();
+    fix();
     expect(await stack.send(one)).toEqual([]);
     expect([stack.traffic.mails.length, stack.traffic.events.length]).toEqual([1, 1]);
   });
 
   it('the sweep sends the mails later, in order', async () => {
     const stack = testStack(misplaced());
-    const mend = broken(stack, 'mail');
+    const fix = broken(stack, 'mail');
     await stack.send(failure());
     stack.become(recovered(100));
     await stack.sweepUntil(600);
-    mend();
+    fix();
     await stack.sweepUntil(720);
     expect(stack.kinds()).toEqual(['opened', 'closed']);
   });

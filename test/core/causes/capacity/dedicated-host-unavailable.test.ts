@@ -7,7 +7,7 @@ const MESSAGE = closed('You do not have a host with a matching configuration and
 
 causeSuite('dedicated-host-unavailable', {
   finds: {
-    'a type that refuses the tenancy, which no host would mend': {
+    'a type that refuses the tenancy, which no host would fix': {
       account: failing(closed('The requested tenancy is not supported for this instance type.'), {
         data: { InstanceType: 't2.micro', Placement: { Tenancy: 'dedicated' } },
       }),

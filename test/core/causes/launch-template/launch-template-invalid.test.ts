@@ -25,7 +25,7 @@ causeSuite('launch-template-invalid', {
       note: { facts: { parameter: 'coreCount' } },
       check: (note) => expect(note.fixes[0].snippet).toContain('--versions 1 2'),
     },
-    'a misspelt type, pasted': { message: BAD_TYPE, note: { facts: { instanceType: 'm5.lrage' } } },
+    'a misspelled type, pasted': { message: BAD_TYPE, note: { facts: { instanceType: 'm5.lrage' } } },
     'Spot under a mixed instances policy': {
       message: 'You cannot use a launch template that is set to request Spot Instances (InstanceMarketOptions) when',
     },
@@ -94,7 +94,7 @@ causeSuite('launch-template-invalid', {
       message:
         "An error occurred (InvalidNetworkInterfaceID.NotFound) when calling the DeleteNetworkInterface operation: The networkInterface ID 'eni-0c0ffee0' does not exist",
     },
-    'a misspelt type that inspection already reports': { account: launching({ InstanceType: 'm5.lrage' }, BAD_TYPE) },
+    'a misspelled type that inspection already reports': { account: launching({ InstanceType: 'm5.lrage' }, BAD_TYPE) },
     'a better reason inside the wrapper': {
       message: "You must use a valid fully-formed launch template. The key pair 'ops' does not exist",
     },

@@ -88,9 +88,9 @@ describe('the mails of one deploy', () => {
       [refreshing([retry, first]), said('Started', 1300, NEXT_ID), sweepEvent(1700), sweepEvent(2100)],
     ];
     const success = { ...ended('Successful', 2200), ...retry };
-    const mended = [refreshing([success, first]), said('Succeeded', 2200, NEXT_ID), sweepEvent(2600)];
+    const fixed = [refreshing([success, first]), said('Succeeded', 2200, NEXT_ID), sweepEvent(2600)];
     expect(await subjectsOf(moments)).toEqual(about('alarm "errors" failed'));
-    expect(await subjectsOf([...moments, mended])).toHaveLength(2);
+    expect(await subjectsOf([...moments, fixed])).toHaveLength(2);
   });
 
   it('sends none when a blocked refresh fails as foretold', async () => {

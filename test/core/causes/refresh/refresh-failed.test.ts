@@ -64,13 +64,13 @@ causeSuite('refresh-failed', {
     },
   },
   silent: {
-    'a failure that a later refresh mended': {
+    'a failure that a later refresh fixed': {
       account: refreshing([ended('Successful', -10, { InstanceRefreshId: NEXT_ID }), ended('Failed', -400)]),
     },
     'a new deploy of a stack, an hour later': {
       account: refreshing([ended('Successful', -10, { InstanceRefreshId: NEXT_ID }), ended('Failed', -4000)], STACK),
     },
-    'a late event of a mended failure': {
+    'a late event of a fixed failure': {
       account: refreshing(ended('Successful', -10, { InstanceRefreshId: NEXT_ID })),
       observed: heard(['failed', -400]),
     },
