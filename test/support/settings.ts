@@ -1,4 +1,6 @@
 // One group as an account, a plan and a template give it, with one setting put in at its path.
+import { keepOnly } from '../../account/reads/fields.js';
+import { READS } from '../../account/reads/table.js';
 import { levelsOf, PLACES } from '../../core/model/setting-entry.js';
 import { fieldOf } from '../../core/model/setting-fields.js';
 import * as account from './account.js';
@@ -81,6 +83,7 @@ function awsLaunch(given, template, configuration) {
   );
 }
 
+/** The answers pass through the fields that `--save` keeps, so a setting that they lack shows. */
 export async function fromAccount(given, value) {
   const data = { BlockDeviceMappings: [{ DeviceName: DEVICE }] };
   const launch = awsLaunch(given, account.TEMPLATE, 'Node');
@@ -94,15 +97,16 @@ export async function fromAccount(given, value) {
   const Preferences = {};
   const owner = given.place === 'refresh' ? Preferences : owners[PLACES[given.place].owner];
   putAws(owner, pathOf(given, 'aws'), given.setting === 'subnets' ? value.join(',') : value);
-  const { snapshot } = await lookAt({
+  const answers = {
     AutoScalingGroups: [owners.group],
     LaunchTemplateVersions: [account.template({ SecurityGroupIds: [], ...data })],
     LaunchConfigurations: [{ LaunchConfigurationName: 'Node', ...data }],
     LifecycleHooks: [owners.hook],
     PlacementGroups: [owners.placement],
     InstanceRefreshes: [account.refresh({ Preferences })],
-  });
-  return snapshot;
+  };
+  const saved = Object.entries(answers).map(([key, items]) => [key, keepOnly([READS[key].fields], items)]);
+  return (await lookAt(Object.fromEntries(saved))).snapshot;
 }
 
 export function fromTemplate(given, value) {

@@ -122,7 +122,7 @@ describe.each(CASES)('$setting at $place', (given) => {
   });
 
   if (inApi) {
-    it('is read from an account', async () => {
+    it('is read from an account, and is among the fields in account/reads', async () => {
       expect(heldIn(await fromAccount(given, value), given)).toEqual(value);
     });
 
