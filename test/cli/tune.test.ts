@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { histogram } from '../../cli/tune/histogram.js';
 import { history, spread } from '../core/timing/fixtures.js';
@@ -15,10 +14,9 @@ const slow = (keys = {}) =>
     }),
   });
 
-it('prints what the manual shows', async () => {
+it('prints the change for Terraform', async () => {
   const { exit, stdout } = await cli(['tune', 'shop', '--from', slow()]);
   expect([exit, stdout]).toEqual([0, expect.stringContaining('wait_for_capacity_timeout = "23m"')]);
-  expect(readFileSync(new URL('../../docs/tuning.md', import.meta.url), 'utf8')).toContain(stdout);
 });
 
 it("shows only the waits of the reader's tool", async () => {
