@@ -14,10 +14,10 @@ function isSet(value: unknown): boolean {
 }
 
 /** The settings of a place in one of AWS's answers, with the fields that the caller read itself. */
-export function readSettings<P extends Place, Own extends SpecialFields<P>>(
+export function readSettings<P extends Place, Own>(
   place: P,
   answer: object,
-  own: Own,
+  own: Own & SpecialFields<P>,
 ): ReadFields<P> & Own {
   const fields = readFields(place, 'aws', (_setting, paths) =>
     paths.flatMap((path) => valuesAt(answer, path)).find(isSet),

@@ -44,11 +44,11 @@ function cellsAt(r: Reading, cell: Cell, [name, ...rest]: readonly string[]): Ce
  * The settings of a place in this block, with the fields that the caller read itself.
  * `holder` names the launch source, hook or device that the block is.
  */
-export function readSettings<P extends Place, Own extends SpecialFields<P>>(
+export function readSettings<P extends Place, Own>(
   r: Reading,
   place: P,
   block: Cell,
-  own: Own,
+  own: Own & SpecialFields<P>,
   holder: Pick<Change, 'of' | 'device'> = {},
 ): ReadFields<P> & Own {
   const fields = readFields(place, 'cloudformation', (setting, paths) => {

@@ -47,11 +47,11 @@ function writtenOne(values: Value[]): Value | undefined {
 }
 
 /** The settings of a place in this block, with the fields that the caller read itself. */
-export function readSettings<P extends Place, Own extends SpecialFields<P>>(
+export function readSettings<P extends Place, Own>(
   reading: Reading,
   place: P,
   block: Value,
-  own: Own,
+  own: Own & SpecialFields<P>,
 ): ReadFields<P> & Own {
   const fields = readFields(place, 'terraform', (setting, paths) => {
     const values = paths.flatMap((path) => valuesAt(block, path));
