@@ -2,8 +2,11 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellWord } from '../core/text/quote.js';
 import type { Checkable } from './checkable.js';
+import { isAssembly, readAssembly } from './cloudformation/assembly.js';
+import { parseJsonTemplate } from './cloudformation/parse-json-template.js';
 import type { Parsed } from './cloudformation/parsed.js';
 import { isTemplate, readTemplate, type TemplateOptions } from './cloudformation/read-template.js';
+import { JsonSyntaxError } from './input/parse-json.js';
 import { leadingTextProblem } from './input/problems.js';
 import { type Input, readText, type Streams } from './input/read-text.js';
 import { UserError } from './input/user-error.js';
@@ -75,6 +78,7 @@ async function readOtherJson(input: Input, whole: unknown): Promise<Checkable> {
   return plan;
 }
 
+/** The YAML library takes time to load, and plans and JSON templates do not need it. */
 async function parseYamlTemplate(input: Input): Promise<Parsed> {
   const { parseTemplate } = await import('./cloudformation/parse.js');
   return parseTemplate(input);
@@ -86,14 +90,11 @@ function startsAsJson(text: string): boolean {
   return /^\s*(\/[/*]|\{\s*["/#])/.test(text.slice(firstLine));
 }
 
-/** Each parser takes time to load, so only the one that is needed is loaded. */
 async function parseEitherTemplate(input: Input): Promise<Parsed> {
   if (!startsAsJson(input.text)) return parseYamlTemplate(input);
-  const { parseJsonTemplate } = await import('./cloudformation/parse-json-template.js');
   try {
     return parseJsonTemplate(input);
   } catch (error) {
-    const { JsonSyntaxError } = await import('./input/parse-json.js');
     if (!(error instanceof JsonSyntaxError)) throw error;
     // JSON with a short tag or single quotes in it is still sound YAML.
     return parseYamlTemplate(input).catch(() => Promise.reject(error));
@@ -128,7 +129,6 @@ async function readFile(input: Input, path: string, options: TemplateOptions): P
 /** What one argument of `check` holds. A file is known by its content. */
 export async function readInput(path: string, options: TemplateOptions, io: Streams): Promise<Checkable[]> {
   if (!isFolder(path)) return [await readFile(await readText(path, io), path, options)];
-  const { isAssembly, readAssembly } = await import('./cloudformation/assembly.js');
   if (!isAssembly(path)) throw new UserError(`${path}: ${folderProblem(path)}`);
   const stacks = readAssembly(path, options);
   if (stacks.length === 0) throw new UserError(`${path}: this cloud assembly has no stacks. Run "cdk synth" again.`);
