@@ -8,7 +8,6 @@ import { distinctBy } from '../core/model/lists.js';
 import { groupOf, type Snapshot } from '../core/model/snapshot.js';
 import type { Instant } from '../core/model/time.js';
 import type { Account } from './account.js';
-import { readSettings } from './gather/launch.js';
 import { gatherNeeds } from './gather/needs.js';
 import { createReader, type Reader } from './gather/reader.js';
 import { readReferences } from './gather/references.js';
@@ -35,12 +34,12 @@ function withOwnFacts(live: Snapshot, own: Snapshot): Snapshot {
 }
 
 /** A launch template or configuration that the code names but does not hold. */
-async function readSource(reader: Reader, source: Source): Promise<Source> {
+async function readLaunchSettings(reader: Reader, source: Source): Promise<Source> {
   const { ref, settings } = source;
   const isNamed = (ref.id ?? ref.name) !== undefined && (ref.kind === 'configuration' || ref.version !== undefined);
   // Only a template that exists has an id.
   const isUnread = settings.state === 'unreadable' && (settings.why === 'not-read' || ref.id?.startsWith('lt-'));
-  return isNamed && isUnread ? { ...source, settings: await readSettings(reader, ref) } : source;
+  return isNamed && isUnread ? { ...source, settings: await readLaunchSettings(reader, ref) } : source;
 }
 
 /** An alarm that the deploy creates is not missing, and is no longer new once it exists. */
@@ -83,7 +82,7 @@ export async function addLiveFacts(
 ): Promise<Snapshot> {
   if (!own.deploy || !groupOf(own)) return own;
   const reader = createReader(account);
-  const sources = await Promise.all(own.launch.sources.map((source) => readSource(reader, source)));
+  const sources = await Promise.all(own.launch.sources.map((source) => readLaunchSettings(reader, source)));
   const sourced = { ...own, launch: { ...own.launch, sources } };
   const references = await readReferences(reader, sourced);
   const notChecked = [...own.notChecked, ...reader.notChecked()];

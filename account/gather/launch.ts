@@ -12,6 +12,7 @@ import type { Instant } from '../../core/model/time.js';
 import type { Item } from '../account.js';
 import { fromConfiguration, fromTemplate } from './launch-settings.js';
 import type { Reader } from './reader.js';
+import { readSettings } from './settings.js';
 
 /** A group and a refresh's desired configuration both have this shape. */
 export type LaunchSpec = Pick<
@@ -39,7 +40,7 @@ export function mainTemplateOf(spec: LaunchSpec): SourceRef | undefined {
   );
 }
 
-export async function readSettings(
+export async function readLaunchSettings(
   reader: Reader,
   { kind, id, name, version = '$Default' }: SourceRef,
 ): Promise<Fact<LaunchSettings>> {
@@ -68,7 +69,7 @@ async function readSource(reader: Reader, key: string, ref: SourceRef, overrides
   const source: Source = {
     key,
     ref,
-    settings: await readSettings(reader, ref),
+    settings: await readLaunchSettings(reader, ref),
     overrideTypes: types.length > 0 ? types : undefined,
     overrideImage: overrides[0]?.ImageId,
   };
@@ -104,12 +105,7 @@ export async function readLaunch(
   return {
     from,
     sources,
-    mixed: policy && {
-      onDemandBase: distribution?.OnDemandBaseCapacity,
-      onDemandPercentage: distribution?.OnDemandPercentageAboveBaseCapacity,
-      spotAllocationStrategy: distribution?.SpotAllocationStrategy,
-      spotMaxPrice: distribution?.SpotMaxPrice || undefined,
-    },
+    mixed: policy && readSettings('distribution', distribution ?? {}, {}),
     changedAt: changes.length > 0 ? Math.max(...changes) : undefined,
   };
 }

@@ -2,6 +2,7 @@ import type * as aws from '@aws-sdk/client-auto-scaling';
 import { TAGS } from '../../core/model/tags.js';
 import type { FieldsOf } from './fields.js';
 import { type ByGroup, byId, isOrUnsaid, read } from './read.js';
+import { withSettings } from './setting-fields.js';
 
 const TEMPLATE = {
   LaunchTemplateId: 'text',
@@ -25,12 +26,9 @@ const LAUNCH = {
         },
       ],
     },
-    InstancesDistribution: {
-      OnDemandBaseCapacity: 'number',
-      OnDemandPercentageAboveBaseCapacity: 'number',
-      SpotAllocationStrategy: 'text',
+    InstancesDistribution: withSettings('distribution', {
       SpotMaxPrice: 'numeral',
-    },
+    }),
   },
 } as const satisfies FieldsOf<aws.DesiredConfiguration>;
 
@@ -51,7 +49,7 @@ export const AUTO_SCALING_READS = {
     of: 'the group',
     why: 'Its size, instances, subnets and tags',
     cached: false,
-    fields: {
+    fields: withSettings('group', {
       AutoScalingGroupName: 'text',
       AutoScalingGroupARN: 'text',
       Status: 'text',
@@ -90,7 +88,7 @@ export const AUTO_SCALING_READS = {
           LaunchTemplate: TEMPLATE,
         },
       ],
-    } satisfies FieldsOf<aws.AutoScalingGroup>,
+    }) satisfies FieldsOf<aws.AutoScalingGroup>,
     select: (items, { group }: Partial<ByGroup>) => (group === undefined ? items : ofGroup(items, { group })),
     required: 'AutoScalingGroupName',
     redact: (group) => ({ ...group, Tags: group.Tags?.map(withoutValue) }),
@@ -132,7 +130,7 @@ export const AUTO_SCALING_READS = {
       ProgressDetails: { WarmPoolProgress: { PercentageComplete: 'number', InstancesToUpdate: 'number' } },
       DesiredConfiguration: LAUNCH,
       RollbackDetails: { RollbackReason: 'text', RollbackStartTime: 'time', PercentageCompleteOnRollback: 'number' },
-      Preferences: {
+      Preferences: withSettings('refresh', {
         MinHealthyPercentage: 'number',
         MaxHealthyPercentage: 'number',
         InstanceWarmup: 'number',
@@ -144,7 +142,7 @@ export const AUTO_SCALING_READS = {
         ScaleInProtectedInstances: 'text',
         StandbyInstances: 'text',
         AlarmSpecification: { Alarms: ['text'] },
-      },
+      }),
     } satisfies FieldsOf<aws.InstanceRefresh>,
     select: ofGroup,
   }),
@@ -153,14 +151,14 @@ export const AUTO_SCALING_READS = {
     of: 'its lifecycle hooks',
     why: 'Which hook holds an instance, and for how long',
     cached: false,
-    fields: {
+    fields: withSettings('hook', {
       AutoScalingGroupName: 'text',
       LifecycleHookName: 'text',
       LifecycleTransition: 'text',
       HeartbeatTimeout: 'number',
       GlobalTimeout: 'number',
       DefaultResult: 'text',
-    } satisfies FieldsOf<aws.LifecycleHook>,
+    }) satisfies FieldsOf<aws.LifecycleHook>,
     select: ofGroup,
   }),
   ScalingPolicies: read({
@@ -187,27 +185,25 @@ export const AUTO_SCALING_READS = {
     of: 'the launch configuration',
     why: 'What the group launches. User data is dropped on arrival',
     cached: false,
-    fields: {
+    fields: withSettings('configuration', {
       LaunchConfigurationName: 'text',
       CreatedTime: 'time',
       ImageId: 'text',
       InstanceType: 'text',
-      KeyName: 'text',
+
       SecurityGroups: ['text'],
-      IamInstanceProfile: 'text',
-      PlacementTenancy: 'text',
-      EbsOptimized: 'flag',
+
       SpotPrice: 'numeral',
-      MetadataOptions: { HttpTokens: 'text' },
+
       BlockDeviceMappings: [
-        {
+        withSettings('configurationVolume', {
           DeviceName: 'text',
           VirtualName: 'text',
           NoDevice: 'any',
           Ebs: { VolumeSize: 'number', VolumeType: 'text', Iops: 'number', SnapshotId: 'text', Encrypted: 'flag' },
-        },
+        }),
       ],
-    } satisfies FieldsOf<aws.LaunchConfiguration>,
+    }) satisfies FieldsOf<aws.LaunchConfiguration>,
     select: byId('LaunchConfigurationName'),
   }),
 };

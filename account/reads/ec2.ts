@@ -2,9 +2,10 @@ import type * as aws from '@aws-sdk/client-ec2';
 import { ReadFailure } from '../read-failure.js';
 import type { FieldsOf } from './fields.js';
 import { all, type ByIds, byId, byIds, isOrUnsaid, read } from './read.js';
+import { withSettings } from './setting-fields.js';
 
 const VOLUMES = [
-  {
+  withSettings('templateVolume', {
     DeviceName: 'text',
     VirtualName: 'text',
     NoDevice: 'any',
@@ -16,7 +17,7 @@ const VOLUMES = [
       Encrypted: 'flag',
       KmsKeyId: 'text',
     },
-  },
+  }),
 ] as const satisfies FieldsOf<aws.BlockDeviceMapping[]>;
 
 const DEVICES = [{ Count: 'number' }] as const;
@@ -33,23 +34,16 @@ export const EC2_READS = {
       VersionNumber: 'number',
       DefaultVersion: 'flag',
       CreateTime: 'time',
-      LaunchTemplateData: {
+      LaunchTemplateData: withSettings('template', {
         ImageId: 'text',
         InstanceType: 'text',
-        KeyName: 'text',
         SecurityGroupIds: ['text'],
         SecurityGroups: ['text'],
         NetworkInterfaces: [{ NetworkInterfaceId: 'text', Groups: ['text'] }],
-        IamInstanceProfile: { Name: 'text', Arn: 'text' },
-        Placement: { GroupName: 'text', GroupId: 'text', Tenancy: 'text' },
-        EbsOptimized: 'flag',
-        HibernationOptions: { Configured: 'flag' },
         InstanceMarketOptions: { MarketType: 'text', SpotOptions: { MaxPrice: 'numeral' } },
-        MetadataOptions: { HttpTokens: 'text', InstanceMetadataTags: 'text' },
-        CapacityReservationSpecification: { CapacityReservationTarget: { CapacityReservationId: 'text' } },
         TagSpecifications: [{ ResourceType: 'text', Tags: [{ Key: 'text' }] }],
         BlockDeviceMappings: VOLUMES,
-      },
+      }),
     } satisfies FieldsOf<aws.LaunchTemplateVersion>,
     select: (items, { id, name, version }: { id?: string; name?: string; version: string }) => {
       const own = items

@@ -12,13 +12,12 @@ import type { Io } from '../io.js';
 import { type AccountOptions, openAccount, readGroups } from '../open-account.js';
 
 const GROUPS_AT_ONCE = 4;
-const LOGICAL_ID_TAG = 'aws:cloudformation:logical-id';
 
 /** Finds the running group that a snapshot is the code of: by its name, or by the tags that CloudFormation gives it. */
 function groupFinder(items: Item<'AutoScalingGroups'>[]): (snapshot: Snapshot, stack?: string) => Group | undefined {
   const groups = items.map(toGroup);
   const byName = groupBy(groups, ({ name }) => name);
-  const byStack = groupBy(groups, ({ tags }) => `${tagValue(tags, TAGS.stack)} ${tagValue(tags, LOGICAL_ID_TAG)}`);
+  const byStack = groupBy(groups, ({ tags }) => `${tagValue(tags, TAGS.stack)} ${tagValue(tags, TAGS.logicalId)}`);
   return ({ subject: { group = '', address } }, stack) => {
     const tagged = stack === undefined ? undefined : byStack.get(`${stack} ${address}`);
     // A group with no name of its own goes by its address, which another group may happen to be called.

@@ -21,6 +21,10 @@ export type Dialect = keyof typeof DIALECT_TABLE;
 
 export const DIALECTS = Object.keys(DIALECT_TABLE) as [Dialect, ...Dialect[]];
 
+export function toolOf(dialect: Dialect): Tool | undefined {
+  return DIALECT_TABLE[dialect].tool;
+}
+
 /** The group's own tag chooses, else CloudFormation's stack tag, else the default. */
 export function dialectOf(tags: Tags | undefined, fallback: Dialect): Dialect {
   const asked = tagValue(tags, TAGS.dialect)?.trim().toLowerCase();

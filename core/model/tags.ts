@@ -8,6 +8,7 @@ export const TAGS = {
   tune: 'asg-guardrail:tune',
   /** Set by CloudFormation. */
   stack: 'aws:cloudformation:stack-name',
+  logicalId: 'aws:cloudformation:logical-id',
 } as const;
 
 export type Tags = Record<string, string>;
