@@ -8,6 +8,7 @@ import { distinctBy } from '../core/model/lists.js';
 import { groupOf, type Snapshot } from '../core/model/snapshot.js';
 import type { Instant } from '../core/model/time.js';
 import type { Account } from './account.js';
+import { readLaunchSettings } from './gather/launch.js';
 import { gatherNeeds } from './gather/needs.js';
 import { createReader, type Reader } from './gather/reader.js';
 import { readReferences } from './gather/references.js';
@@ -34,7 +35,7 @@ function withOwnFacts(live: Snapshot, own: Snapshot): Snapshot {
 }
 
 /** A launch template or configuration that the code names but does not hold. */
-async function readLaunchSettings(reader: Reader, source: Source): Promise<Source> {
+async function readSource(reader: Reader, source: Source): Promise<Source> {
   const { ref, settings } = source;
   const isNamed = (ref.id ?? ref.name) !== undefined && (ref.kind === 'configuration' || ref.version !== undefined);
   // Only a template that exists has an id.
@@ -82,7 +83,7 @@ export async function addLiveFacts(
 ): Promise<Snapshot> {
   if (!own.deploy || !groupOf(own)) return own;
   const reader = createReader(account);
-  const sources = await Promise.all(own.launch.sources.map((source) => readLaunchSettings(reader, source)));
+  const sources = await Promise.all(own.launch.sources.map((source) => readSource(reader, source)));
   const sourced = { ...own, launch: { ...own.launch, sources } };
   const references = await readReferences(reader, sourced);
   const notChecked = [...own.notChecked, ...reader.notChecked()];
