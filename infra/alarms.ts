@@ -39,7 +39,7 @@ function lostEvents(rules: IRule[]): Watch {
     }),
   ]);
   return {
-    alarmDescription: "asg-guardrail is losing events. Its key's policy must admit events.amazonaws.com.",
+    alarmDescription: "asg-guardrail is losing events. Its key's policy must allow events.amazonaws.com.",
     metric: new MathExpression({ expression: 'SUM(METRICS())', usingMetrics: Object.fromEntries(metrics), period }),
     threshold: 1,
   };
@@ -58,7 +58,8 @@ function watchesOf({ queue, deadLetters, keyedRules }: Watched, stack: string): 
       threshold: OLDEST_SECONDS,
     },
     SilentSweepAlarm: {
-      alarmDescription: 'asg-guardrail has finished no sweep for 15 minutes, so stalls and recoveries go unseen.',
+      alarmDescription:
+        'asg-guardrail has finished no sweep for 15 minutes, so stalls and recoveries are not detected.',
       metric: new Metric({
         namespace: METRIC_NAMESPACE,
         metricName: METRICS.sweeps,

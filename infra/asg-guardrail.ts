@@ -100,14 +100,14 @@ export class AsgGuardrail extends Construct {
     this.examineFunction = new Worker(this, 'Examine', {
       ...shared,
       bundle: 'examine',
-      description: 'asg-guardrail: examines a troubled group and mails the fix',
+      description: 'asg-guardrail: examines a group that has a problem and mails the fix',
       memoryMiB: 512,
       permissions: examinePermissions(targets),
     }).function;
     this.sweepFunction = new Worker(this, 'Sweep', {
       ...shared,
       bundle: 'sweep',
-      description: 'asg-guardrail: queues groups that are short, held or in an open incident',
+      description: 'asg-guardrail: queues groups that are below capacity, waiting on a hook or in an open incident',
       memoryMiB: 256,
       permissions: sweepPermissions(targets),
     }).function;

@@ -3,7 +3,7 @@ import type { MailTimings } from '../core/stack/config.js';
 
 /** Each of these is also a CDK context key. An ARN may be a token, such as `topic.topicArn`. */
 export interface AsgGuardrailProps extends Partial<MailTimings> {
-  /** Who gets the mails that no owner gets, and the guardrail's own alarms. Needed unless `topicArn` is set. */
+  /** Who gets the guardrail's own alarms, and the mails about groups with no listed owner. Needed unless `topicArn` is set. */
   email?: string | string[];
   /** Publish mails to this topic instead of making one. Its policy is left as it is. */
   topicArn?: string;
@@ -21,13 +21,13 @@ export interface AsgGuardrailProps extends Partial<MailTimings> {
   excludeGroups?: string[];
   /** How fixes are written when a group's tags do not say. Default: `terraform`. */
   dialect?: Dialect;
-  /** Single mails to one audience in ten minutes, from 1 to 8. The rest fold into digests. Default: 6. */
+  /** How many separate mails one audience gets in ten minutes, from 1 to 8. The rest go in digests. Default: 6. */
   mailLimit?: number;
   /** Also mail the progress of healthy instance refreshes. Default: false. */
   progressMails?: boolean;
   /**
    * `publish` keeps recommended waits in SSM parameters, and `apply` may also raise a grace period or a heartbeat.
-   * Either acts only on groups with the tag `asg-guardrail:tune`. Default: `off`.
+   * Both act only on groups with the tag `asg-guardrail:tune`. Default: `off`.
    */
   tuning?: 'off' | 'publish' | 'apply';
   /** The longest that `apply` may make a wait, from 60 to 7200. Default: 3600. */

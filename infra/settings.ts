@@ -80,7 +80,8 @@ function routingFault({ ownerTag, owners, email }: Checked): string | undefined 
   if (ownerTag === undefined) return "owners needs ownerTag: the tag that names a group's owner.";
   if (email.length === 0) return 'owners needs email: who gets the mails about groups with no listed owner.';
   const reserved = names.find((owner) => owner === FALLBACK_AUDIENCE || owner === '');
-  if (reserved !== undefined) return `owners cannot list "${reserved}". Such groups' mails go to email.`;
+  if (reserved !== undefined)
+    return `owners cannot list "${reserved}". Mails about such groups go to the addresses in email.`;
   const unreached = names.find((owner) => owners[owner]?.length === 0);
   return unreached && `owners.${unreached} has no address. Add one, or remove the owner.`;
 }
@@ -105,7 +106,7 @@ function chatFault({ topicArn, chatTopicArn }: Checked): string | undefined {
 function sizeFault(options: Options): string | undefined {
   const bytes = Buffer.byteLength(JSON.stringify(options));
   if (bytes <= MOST_OPTION_BYTES) return undefined;
-  return `excludeGroups and owners make the options ${bytes} bytes long, and ${MOST_OPTION_BYTES} fit in a Lambda's environment. Use * in names, or tag groups with asg-guardrail:ignore.`;
+  return `excludeGroups and owners make the options ${bytes} bytes long, but only ${MOST_OPTION_BYTES} fit in a Lambda's environment. Use * in names, or tag groups with asg-guardrail:ignore.`;
 }
 
 function optionsOf(checked: Checked): Options {

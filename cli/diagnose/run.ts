@@ -55,10 +55,10 @@ const DEFAULT_TIMEOUT = 3600;
 const ENDINGS: Record<Outcome, string> = {
   settled: 'The group has settled.',
   'cannot-settle': 'Waiting longer will not help.',
-  'refresh-stopped': 'The instance refresh ended without finishing.',
+  'refresh-stopped': 'The instance refresh stopped before it finished.',
   deleted: 'The group is deleted, or is being deleted.',
   unreadable: 'The group could not be read.',
-  'timed-out': 'The time is up, and the group has not settled. --timeout sets a longer wait.',
+  'timed-out': 'The wait timed out, and the group has not settled. --timeout sets a longer wait.',
 };
 
 const CAPACITY_ONLY = 'The capacity has settled. Refreshes could not be read, so one may still be running.';
@@ -137,7 +137,8 @@ function checkFlags(name: string | undefined, { wait, timeout, from }: DiagnoseF
   if (name === '') throw new UserError("the group's name is empty. Name a group, or leave it out to examine all.");
   if (wait && name === undefined) throw new UserError('--wait follows one group. Name it.');
   if (wait && from !== undefined) throw new UserError('saved answers never change. Leave out --wait or --from.');
-  if (!wait && timeout !== undefined) throw new UserError('--timeout limits --wait. Add --wait, or leave it out.');
+  if (!wait && timeout !== undefined)
+    throw new UserError('--timeout works only with --wait. Add --wait, or remove --timeout.');
 }
 
 export async function runDiagnose(name: string | undefined, flags: DiagnoseFlags, io: Io): Promise<void> {

@@ -39,7 +39,9 @@ async function findStack(name: string, options: DoctorOptions, io: Io): Promise<
   }
   // A stack that is still being made, or that failed to be, has no outputs yet. Its status says so.
   if (summary.outputs.queueUrl === undefined && /^(CREATE|UPDATE)_.*COMPLETE$/.test(summary.status)) {
-    throw new UserError(`stack ${name} holds no guardrail. Give the stack that has the AsgGuardrail construct.`);
+    throw new UserError(
+      `stack ${name} does not contain the guardrail. Give the stack that has the AsgGuardrail construct.`,
+    );
   }
   return { aws, name, summary, where: { region } };
 }
@@ -50,7 +52,7 @@ async function sendSample({ aws, summary }: Patient): Promise<Check> {
   try {
     await aws.requestSample(summary.outputs.queueUrl, Date.now());
   } catch (error) {
-    const fix = 'It needs sqs:SendMessage on the queue and, if the stack has a key, the use of that key.';
+    const fix = 'It needs sqs:SendMessage on the queue and, if the stack has a key, permission to use that key.';
     return { ...failed(reasonOf(error)), fix };
   }
   const queued = 'Queued. A mail whose subject starts with "Sample:" should arrive within a minute.';

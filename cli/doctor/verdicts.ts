@@ -16,7 +16,8 @@ export interface Verdict {
 
 /** Two missed sweeps can be throttling. The third is a fault. */
 const STALE_SECONDS = 3 * SWEEP_SECONDS + 60;
-const RESTORE = 'A deploy does not bring back what was deleted outside it. Delete the stack and deploy it again.';
+const RESTORE =
+  'A deploy does not restore a resource that was deleted outside CloudFormation. Delete the stack and deploy it again.';
 
 const ok = (summary: string): Verdict => ({ status: 'ok', summary });
 
@@ -30,7 +31,7 @@ function judged<T>(fact: Fact<T>, what: string, action: string, judge: (value: T
 export function stackVerdict({ status }: StackSummary, stack: string, where: Subject): Verdict {
   if (/^(CREATE|UPDATE|IMPORT)_COMPLETE/.test(status)) return ok(`It is ${status}.`);
   if (status.endsWith('_IN_PROGRESS')) {
-    return { status: 'warning', summary: `It is ${status}.`, fix: 'Run this again when the deploy has ended.' };
+    return { status: 'warning', summary: `It is ${status}.`, fix: 'Run this again when the deploy has finished.' };
   }
   const rolledBack = status === 'UPDATE_ROLLBACK_COMPLETE';
   return {
@@ -66,10 +67,11 @@ function subscribersVerdict(subscribers: Subscriber[], audience: Audience, where
     missing.length > 0 && `No longer subscribed: ${listed(missing)}.`,
     confirmed === 0 ? 'Nobody gets anything from this topic.' : 'They get nothing from this topic.',
   ];
-  const confirm = 'Open the link in the mail "AWS Notification - Subscription Confirmation". It lasts two days.';
+  const confirm =
+    'Open the link in the mail "AWS Notification - Subscription Confirmation". The link is valid for two days.';
   const again = audience.filtered
-    ? 'For a new mail, take the address out of the options, deploy, put it back and deploy again.'
-    : 'For a new mail, run:';
+    ? 'To get a new confirmation mail, remove the address from the options and deploy. Then add it and deploy again.'
+    : 'To get a new confirmation mail, run:';
   const subscribe = (address: string): string =>
     awsCommand(where, 'sns subscribe', {
       'topic-arn': audience.topicArn,
@@ -99,7 +101,7 @@ export function deadLettersVerdict(fact: Fact<number>, queueUrl: string, where: 
     return {
       status: 'error',
       summary: `${counted(count, 'message was', 'messages were')} not handled.`,
-      fix: "Read one, and the examine function's log. Then purge the queue: the sweep finds what is still wrong.",
+      fix: "Read one, and the examine function's log. Then purge the queue. The next sweep finds any group that still has a problem.",
       commands: [awsCommand(where, 'sqs receive-message', peek)],
     };
   });
@@ -118,7 +120,7 @@ export function sweepVerdict(fact: Fact<Instant | null>, { createdAt }: StackSum
     if (age > STALE_SECONDS) {
       return {
         status: 'error',
-        summary: `${summary} Stalls and recoveries go unseen.`,
+        summary: `${summary} Stalls and recoveries are not detected.`,
         fix: "Read the sweep function's log. It names the call that fails.",
       };
     }
@@ -160,7 +162,7 @@ export function alarmsVerdict(fact: Fact<AlarmState[]>, names: string[], where: 
     if (muted.length === 0) return ok(`None of the ${alarms.length} is in alarm.`);
     return {
       status: 'warning',
-      summary: `These would tell nobody: ${listed(muted)}.`,
+      summary: `These alarms would notify nobody: ${listed(muted)}.`,
       fix: 'Turn their actions on:',
       commands: [awsCommand(where, 'cloudwatch enable-alarm-actions', { 'alarm-names': muted })],
     };

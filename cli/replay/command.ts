@@ -6,7 +6,7 @@ export function replayCommand(io: Io): Command {
   return new Command('replay')
     .summary('play events through the real handlers, offline, and print the mails')
     .description(
-      'Plays events through the real handlers over saved answers, with no credentials and no network, and prints the mails. With no path it plays the bundled samples.',
+      'Plays events through the real handlers and prints the mails. It uses saved AWS responses, and needs no credentials or network. With no path it plays the bundled samples.',
     )
     .argument(
       '[path...]',

@@ -48,7 +48,7 @@ async function deliver(stack: LocalStack, { file, event }: ScenarioEvent, notChe
   else {
     await stack.sweep().catch((error: unknown) => {
       if (!(error instanceof ReadFailure)) throw error;
-      notChecked.add('groups with no event, by the sweep (the scenario has no AutoScalingGroups)');
+      notChecked.add('groups with no event, which only the sweep finds (the scenario has no AutoScalingGroups)');
     });
   }
   while (stack.queue.length > 0) {

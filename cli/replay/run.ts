@@ -49,7 +49,7 @@ async function loadAll(paths: readonly string[], io: Io): Promise<Scenario[]> {
 function tally({ events, filtered, mails }: Played): string {
   if (events === 0)
     return 'It has no events, so nothing ran. To examine its groups, use: asg-guardrail diagnose --from';
-  const passedOver = filtered > 0 ? ` The rules pass over ${filtered} of them.` : '';
+  const passedOver = filtered > 0 ? ` The rules ignore ${filtered} of them.` : '';
   return `${counted(events, 'event')}, ${mails.length > 0 ? counted(mails.length, 'mail') : 'no mail'}.${passedOver}`;
 }
 
@@ -68,7 +68,7 @@ function playedParagraphs(played: Played, paint: Paint): string[] {
       return `${rule}\n${paint('bold', `Subject: ${subject}`)}\n\n${body.trimEnd()}`;
     }),
     ...section(
-      '--- found, and held back by the mail rules',
+      '--- found, but not sent because of the mail rules',
       unmailed.map((note) => `${note.subject.group}: ${note.headline} (${note.cause})`),
       styles,
     ),

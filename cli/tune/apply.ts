@@ -36,7 +36,9 @@ export async function applyRaise(
   const capSeconds = DEFAULT_OPTIONS.tuningCapSeconds;
   const raise = raiseOf(report.waits, capSeconds);
   if (!raise) {
-    io.stderr.write(`Nothing changed: no raise up to ${capSeconds} s is shown to have saved an instance.\n`);
+    io.stderr.write(
+      `Nothing changed: nothing shows that a longer wait, up to ${capSeconds} s, would have saved an instance.\n`,
+    );
     return undefined;
   }
   if (
@@ -58,7 +60,7 @@ export async function applyRaise(
   if (outcome !== 'raised')
     throw new UserError(`nothing changed in ${quoted(group)}: ${outcome.refused}. Run tune again later.`);
   const { setting, of, from, to } = raise;
-  const done = `Raised ${raisedWords(raise)}. Keep it in your code, or the next deploy puts the old value back:`;
+  const done = `Raised ${raisedWords(raise)}. Keep it in your code, or the next deploy restores the old value:`;
   io.stderr.write(`${printable(done)}\n${writeSnippet([{ setting, of, from, to }], snapshot)}\n`);
   return raise;
 }

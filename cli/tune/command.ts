@@ -18,7 +18,7 @@ async function tune(name: string, options: TuneOptions, io: Io): Promise<void> {
   const { format, dialect = DEFAULT_OPTIONS.dialect, apply, yes } = options;
   // An empty name would match every group.
   if (name === '') throw new UserError("the group's name is empty. Name a group.");
-  if (yes && !apply) throw new UserError('--yes answers the question of --apply. Add --apply, or leave it out.');
+  if (yes && !apply) throw new UserError('--yes works only with --apply. Add --apply, or remove --yes.');
   if (apply && !yes && !io.stdin.isTTY)
     throw new UserError('--apply asks before it writes, and there is no terminal. Add --yes.');
   const [{ tuneGroup }, { tuningParagraphs }] = await Promise.all([
@@ -39,7 +39,7 @@ export function tuneCommand(io: Io): Command {
       "Recommends waits and timeouts from a group's measured launches. It only reads, unless you pass --apply.",
     )
     .argument('<group>', 'the name of the Auto Scaling group')
-    .option('--from <path>', 'read saved answers in place of a live account')
+    .option('--from <path>', 'read saved answers instead of a live account')
     .addOption(
       new Option('--apply', 'raise a wait if more time would have saved an instance; asks first').conflicts('from'),
     )

@@ -19,10 +19,10 @@ const LABELS: Record<Setting, string> = {
   signalTimeout: 'CloudFormation signal timeout',
   pauseTime: 'CloudFormation pause time',
   gracePeriod: 'Health check grace period',
-  instanceWarmup: 'Instance warm-up',
+  instanceWarmup: 'Instance warmup',
   hookHeartbeat: 'Launch hook heartbeat',
   checkpointDelay: 'Checkpoint delay',
-  refreshDuration: 'A whole refresh',
+  refreshDuration: 'Refresh duration',
 };
 
 /** Waits that live in a deploy tool, and the dialects whose users have them. */
@@ -43,7 +43,7 @@ function launchLines({ snapshot, now }: Tuning): string[] {
   const { seconds, summary, timedOut } = launchHistory(snapshot, now);
   const left =
     timedOut > 0
-      ? [`Left out: ${counted(timedOut, 'launch', 'launches')} that went on only when a hook timed out.`]
+      ? [`Left out: ${counted(timedOut, 'launch', 'launches')} that continued only when a hook timed out.`]
       : [];
   if (snapshot.activities.state === 'unreadable') return ["The group's activities could not be read."];
   if (!summary) return ['No finished launch to measure.', ...left];
@@ -102,7 +102,7 @@ export function tuningParagraphs(tuning: Tuning, paint: Paint): string[] {
     ...titled('LAUNCH TIMES', launchLines(tuning)),
     [...waitLines(waits, paint), ...(CAVEATS[snapshot.dialect] ?? [])].join('\n'),
     ...titled(
-      'A WHOLE REFRESH',
+      'REFRESH DURATION',
       report.waits.filter(({ setting }) => setting === 'refreshDuration').flatMap(estimateLines),
     ),
     ...titled(

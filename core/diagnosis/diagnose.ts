@@ -61,7 +61,7 @@ function toNote(found: Found, all: readonly Found[], snapshot: Snapshot, now: In
     headline: finding.headline,
     evidence: [
       ...finding.evidence,
-      ...(disguised ? ["AWS's message does not name this cause. The account's own facts show it."] : []),
+      ...(disguised ? ["AWS's message does not name this cause. It was found by reading the account."] : []),
       ...(ofRefresh
         ? ["These launches use the instance refresh's desired configuration. The group may still show the old one."]
         : []),
@@ -119,7 +119,7 @@ export function diagnose(snapshot: Snapshot, now: Instant): Diagnosis {
       ...snapshot.notChecked,
       ...shown.flatMap(({ finding }) => finding.notChecked ?? []),
       ...unexplained.map(
-        ({ message }) => `whether launches work again. Today's settings no longer show this failure: ${message}`,
+        ({ message }) => `whether launches work again. The current settings no longer show this failure: ${message}`,
       ),
     ]),
     doubted: doubted[0] && (doubted[0].failures[0]?.startedAt ?? now),

@@ -64,7 +64,7 @@ function explainFromMessageAlone(
   now: Instant,
 ): Finding | undefined {
   const finding = cause.explain?.(said, emptySnapshot('account', subject, dialect), now);
-  const line = "The account's facts do not show this, but launches go on failing with this message.";
+  const line = 'The settings read from the account do not show this, but launches keep failing with this message.';
   return finding && { ...finding, evidence: [...finding.evidence, line] };
 }
 

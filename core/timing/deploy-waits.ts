@@ -34,7 +34,7 @@ function launchAllowance(snapshot: Snapshot, history: LaunchHistory, now: Instan
   const held = Math.max(hook?.heartbeat ?? 0, advised?.recommended ?? 0);
 
   if (hook && history.timesOutLately) {
-    const reason = `Some recent launches went on only when a hook timed out, so this covers the ${held} s of hook ${quoted(hook.name)} and ${BOOT_ALLOWANCE} s to boot.`;
+    const reason = `Some recent launches continued only when a hook timed out, so this covers the ${held} s of hook ${quoted(hook.name)} and ${BOOT_ALLOWANCE} s to boot.`;
     return { seconds: roundUp(Math.max(held + BOOT_ALLOWANCE, (summary?.max ?? 0) + REACTION)), reason };
   }
   if (summary && summary.count >= ENOUGH_SAMPLES) {
@@ -56,8 +56,8 @@ function launchAllowance(snapshot: Snapshot, history: LaunchHistory, now: Instan
     return { seconds: implied, reason: `${few} The hooks could not be read, so this is the usual ten minutes.` };
   const bound =
     hook && implied > TERRAFORM_DEFAULT_WAIT
-      ? `This is the bound that the settings imply: ${held} s for hook ${quoted(hook.name)} and ${BOOT_ALLOWANCE} s to boot.`
-      : 'No hook holds an instance for long, so the usual ten minutes will do.';
+      ? `This is the longest time that the settings allow: ${held} s for hook ${quoted(hook.name)} and ${BOOT_ALLOWANCE} s to boot.`
+      : 'No hook holds an instance for long, so the usual ten minutes is enough.';
   return { seconds: roundUp(implied), reason: `${few} ${bound}` };
 }
 
@@ -78,7 +78,7 @@ export function capacityWait(snapshot: Snapshot, history: LaunchHistory, now: In
   const launch = launchAllowance(snapshot, history, now);
   const balanced = deploy ? deploy.waitsForLoadBalancer : group && hasLoadBalancer(group);
   const { seconds, reason } = balanced
-    ? andStartUp(launch, snapshot, 'to turn healthy behind the load balancer')
+    ? andStartUp(launch, snapshot, 'to become healthy behind the load balancer')
     : launch;
   const current = deploy?.capacityWait ?? null;
   const wait = {

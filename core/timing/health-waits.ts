@@ -17,7 +17,7 @@ function graceFor(slowest: number): number {
 }
 
 function tooFew(samples: number): string {
-  return `Too few instances were seen turning healthy: ${samples} of the ${ENOUGH_SAMPLES} needed.`;
+  return `Too few instances were seen to become healthy: ${samples} of the ${ENOUGH_SAMPLES} needed.`;
 }
 
 /** Seconds from in service to a working application: measured if possible, else what the group allows for it. */
@@ -43,14 +43,14 @@ export function gracePeriod(snapshot: Snapshot, now: Instant): Recommendation {
   const late = lateStarters(snapshot, replaced);
   if (late.length > 0) {
     const slowest = Math.max(...late.map(({ by }) => by));
-    const reason = `Health checks replaced ${counted(replaced.length, 'new instance')}, and ${late.length} turned healthy late, within ${slowest} s.`;
+    const reason = `Health checks replaced ${counted(replaced.length, 'new instance')}, and ${late.length} became healthy late, within ${slowest} s.`;
     const proven = late.some(({ after }) => after >= grace);
     return advise(graceFor(slowest), reason, proven);
   }
   if (!summary || samples < ENOUGH_SAMPLES)
     return advise(current, `${tooFew(samples)} The stack measures this on groups with the tag ${TAGS.tune}.`);
   const enough = graceFor(summary.max);
-  const reason = `${samples} instances turned healthy within ${summary.max} s of going in service.`;
+  const reason = `${samples} instances became healthy within ${summary.max} s of going in service.`;
   return advise(grace < summary.max || enough <= 0.75 * grace ? enough : current, reason);
 }
 

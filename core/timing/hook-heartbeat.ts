@@ -17,7 +17,7 @@ export function neverCompletedText({ hook, launches }: NonNullable<LaunchHistory
 function judge(hook: Hook, history: LaunchHistory, lost: number, alone: boolean): [number | null, string, boolean?] {
   const { heartbeat, name } = hook;
   const { summary, seconds, neverCompleted } = history;
-  if (neverCompleted) return [null, `${neverCompletedText(neverCompleted)} Make the instance complete it.`];
+  if (neverCompleted) return [null, `${neverCompletedText(neverCompleted)} Make the instance complete the hook.`];
 
   // Successes close to the limit show that the work is slow. Without them, the lost instances were stuck.
   const close = seconds.filter((one) => one >= 0.75 * heartbeat && one <= 1.25 * heartbeat).length;
@@ -30,18 +30,21 @@ function judge(hook: Hook, history: LaunchHistory, lost: number, alone: boolean)
   if (!summary || summary.count < ENOUGH_SAMPLES)
     return [
       heartbeat,
-      `Too few launches to judge hook ${quoted(name)}: ${seconds.length} of the ${ENOUGH_SAMPLES} needed.`,
+      `Too few launches to assess hook ${quoted(name)}: ${seconds.length} of the ${ENOUGH_SAMPLES} needed.`,
     ];
   if (summary.max > heartbeat)
-    return [heartbeat, `Launches outlast hook ${quoted(name)} and still succeed, so something sends heartbeats.`];
+    return [
+      heartbeat,
+      `Launches take longer than the timeout of hook ${quoted(name)} and still succeed, so something sends heartbeats.`,
+    ];
 
   const enough = Math.min(LONGEST_HEARTBEAT, Math.max(SHORTEST_ADVISED, roundUp(upperBound(summary))));
   const slowest = `The slowest launch took ${summary.max} s.`;
   if (close > 0 && enough > heartbeat)
     return [enough, `${slowest} That is close to the limit of hook ${quoted(name)}.`];
   if (enough <= 0.75 * heartbeat)
-    return [enough, `${slowest} With a shorter timeout, hook ${quoted(name)} lets go of a stuck instance sooner.`];
-  return [heartbeat, `${slowest} The timeout of hook ${quoted(name)} suits that.`];
+    return [enough, `${slowest} With a shorter timeout, hook ${quoted(name)} releases a stuck instance sooner.`];
+  return [heartbeat, `${slowest} The timeout of hook ${quoted(name)} is suitable.`];
 }
 
 /** For the launch hook that has lost instances, else for the longest. Nothing when the group has none. */

@@ -15,5 +15,5 @@ export function raiseOf(waits: readonly Recommendation[], capSeconds: number): R
 
 /** "the grace period from 60 s to 240 s". */
 export function raisedWords({ of, from, to }: Raise): string {
-  return `${of === undefined ? 'the grace period' : `the heartbeat of hook ${quoted(of)}`} from ${from} s to ${to} s`;
+  return `${of === undefined ? 'the grace period' : `the heartbeat timeout of hook ${quoted(of)}`} from ${from} s to ${to} s`;
 }

@@ -42,7 +42,7 @@ export function checkpointDelay(snapshot: Snapshot): Recommendation {
     return withChange({ ...wait, current, recommended: enough, reason: `${reason} An hour is only AWS's default.` });
   if (current < enough && preferences.alarms.length > 0)
     return withChange({ ...wait, current, recommended: enough, reason });
-  return { ...wait, current, recommended: current, reason: `Someone chose this delay. ${reason}` };
+  return { ...wait, current, recommended: current, reason: `This delay is not the default, so it is kept. ${reason}` };
 }
 
 /** A batch is the room between the healthy percentages, and one instance at least. */
@@ -79,6 +79,6 @@ export function refreshDuration(snapshot: Snapshot, history: LaunchHistory): Rec
   return {
     ...wait,
     recommended: roundUp(batches * (launch + settling) + pauses * delay + bake),
-    reason: `An estimate with today's settings: ${parts.join(', ')}. Draining is not counted.`,
+    reason: `An estimate with the current settings: ${parts.join(', ')}. Draining is not counted.`,
   };
 }

@@ -17,14 +17,14 @@ interface Story {
 }
 
 const WORDS: Record<Ending, { headline: string; meaning: string }> = {
-  recovered: { headline: 'has recovered', meaning: 'The fault no longer shows. There is nothing more to do.' },
+  recovered: { headline: 'has recovered', meaning: 'The fault is no longer seen. There is nothing more to do.' },
   deleted: {
     headline: 'was deleted',
-    meaning: 'This is no recovery. The same settings may fail again in a new group.',
+    meaning: 'This is not a recovery. The same settings may fail again in a new group.',
   },
   'scaled-to-zero': {
     headline: 'was scaled to zero',
-    meaning: 'This is no recovery. The fault may return when the group scales out.',
+    meaning: 'This is not a recovery. The fault may return when the group scales out.',
   },
   'no-demand': {
     headline: 'no longer needs to launch',
@@ -32,13 +32,14 @@ const WORDS: Record<Ending, { headline: string; meaning: string }> = {
       'It has the instances that it wants, but no launch has worked since the last failure. The fault may return.',
   },
   'not-recovered': {
-    headline: 'has not recovered, for no known reason',
-    meaning: 'The fault has not shown for a day, but the group is still short or unhealthy. Look at the group.',
+    headline: 'has not recovered, and the cause is unknown',
+    meaning:
+      'The fault has not been seen for a day, but the group is still below its desired capacity or unhealthy. Check the group.',
   },
   unreadable: {
     headline: 'can no longer be checked',
     meaning:
-      "It or its history has not been readable for a day, so it is not known whether it recovered. Check the guardrail's permissions.",
+      "The group or its history could not be read for a day. It is not known whether the group recovered. Check the guardrail's permissions.",
   },
 };
 
@@ -49,12 +50,13 @@ export function closingMail(ending: Ending, story: Story, snapshot: Snapshot, no
     ...(ending === 'recovered' ? [(name: string) => `Closed: ${name} ${headline} and ${state}`] : []),
     (name) => `Closed: ${name} ${headline}`,
   ]);
-  const held = story.calmSince === undefined ? '' : ` Capacity has held since ${clockTime(story.calmSince, now)}.`;
+  const held =
+    story.calmSince === undefined ? '' : ` Capacity has been stable since ${clockTime(story.calmSince, now)}.`;
   const lasted = duration(Math.max(0, secondsBetween(story.openedAt, story.calmSince ?? now)));
   const failures = story.failedLaunches > 0 ? ` ${counted(story.failedLaunches, 'launch', 'launches')} failed.` : '';
   const body = toBody([
     `${groupLabel(snapshot.subject)} ${state}.${held}\n${meaning}`,
-    ...section('WHAT IT WAS', [
+    ...section('WHAT HAPPENED', [
       ...distinct(story.told.map((fault) => `- ${fault.headline}`)),
       `It was first seen at ${clockTime(story.openedAt, now)} and lasted about ${lasted}.${failures}`,
     ]),

@@ -36,10 +36,10 @@ export function digestMail(entries: readonly DigestEntry[], home: Subject): Emai
   });
   const summary =
     troubled.length > 0
-      ? `${counted(count(troubled), 'group')} in trouble`
-      : `news of ${counted(count(entries), 'group')}`;
-  const opening = `Many groups in ${home.account}, ${home.region} had news at once, so this mail stands for ${counted(entries.length, 'other')}.`;
-  const closing = `For one group's whole note: asg-guardrail diagnose GROUP --region ${home.region}`;
+      ? `${counted(count(troubled), 'group')} with problems`
+      : `updates on ${counted(count(entries), 'group')}`;
+  const opening = `Many groups in ${home.account}, ${home.region} had updates at the same time, so this mail replaces ${counted(entries.length, 'separate mail')}.`;
+  const closing = `For the full note on one group: asg-guardrail diagnose GROUP --region ${home.region}`;
   return {
     subject: clipped(printable(`Digest: ${summary}: ${sets[0]?.[0].brief.headline}`), 99),
     body: `${[printable(opening), ...paragraphs, printable(closing)].join('\n\n')}\n`,

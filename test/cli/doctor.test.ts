@@ -99,7 +99,7 @@ it('tells an unconfirmed address how to get a new link', async () => {
     ok         dead-letters  There are none.
     ok         sweep         The last one ran 100 s ago.
     error      mail          Not confirmed: ops@example.com. Nobody gets anything from this topic.
-                             Open the link in the mail "AWS Notification - Subscription Confirmation". It lasts two days. For a new mail, run:
+                             Open the link in the mail "AWS Notification - Subscription Confirmation". The link is valid for two days. To get a new confirmation mail, run:
                                aws sns subscribe --topic-arn GuardrailTopic5763F0D4 --protocol email --notification-endpoint ops@example.com --region eu-west-1
     ok         alarms        None of the 3 is in alarm.
 
@@ -238,7 +238,7 @@ it.each([
     'Ops',
     'may not call cloudformation:DescribeStacks',
   ],
-  ['another stack', () => stackIs({ Outputs: [] }), 'Ops', 'stack Ops holds no guardrail.'],
+  ['another stack', () => stackIs({ Outputs: [] }), 'Ops', 'stack Ops does not contain the guardrail.'],
   ['an empty name', () => {}, '', "is not a stack's name"],
 ])('stops with one line on %s', async (_name, arrange, stack, message) => {
   arrange();

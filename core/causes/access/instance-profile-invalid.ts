@@ -27,7 +27,7 @@ function addRoleCommand(profile: string | undefined): string {
 function createFix(profile: string | undefined): FixDraft {
   return {
     summary:
-      'If the name is right, create the profile and put its role in it. A role made outside the console has no profile until you add one.',
+      'If the name is right, create the profile and add its role to it. A role created outside the console has no profile until you add one.',
     snippet: `${awsCommand({}, 'iam create-instance-profile', nameOption(profile))}\n${addRoleCommand(profile)}`,
   };
 }
@@ -48,7 +48,7 @@ function withoutRole(profile: string | undefined): Finding {
     evidence: ['The profile exists in IAM, and is empty.'],
     facts: { instanceProfile: profile },
     outlook: 'needs-change',
-    fixes: [{ summary: 'Put the role in it.', snippet: addRoleCommand(profile) }],
+    fixes: [{ summary: 'Add the role to the profile.', snippet: addRoleCommand(profile) }],
   };
 }
 
@@ -59,7 +59,7 @@ export const instanceProfileInvalid = {
   identifiedBy: ['instanceProfile'],
   doc: {
     meaning:
-      'EC2 cannot find the instance profile. A profile that was just created takes some seconds to reach EC2. Otherwise it is missing, or the name is that of a role.',
+      'EC2 cannot find the instance profile. A profile that was just created takes a few seconds to reach EC2. Otherwise it is missing, or the name belongs to a role.',
     confirm: 'The profile is looked up in IAM, with the time that it was created.',
     fix: 'Wait if it is new. Otherwise create it, or correct the name.',
   },
@@ -102,7 +102,7 @@ export const instanceProfileInvalid = {
       if (createdAt !== undefined && isNew(createdAt, now)) {
         return {
           headline: `${label} is too new for EC2 to see`,
-          evidence: [`It was created at ${clockTime(createdAt, now)}. IAM takes some seconds to reach EC2.`],
+          evidence: [`It was created at ${clockTime(createdAt, now)}. IAM changes take a few seconds to reach EC2.`],
           facts,
           outlook: 'may-clear',
           fixes: [RETRY_FIX],
@@ -131,7 +131,7 @@ export const instanceProfileInvalid = {
         headline,
         evidence: [
           found
-            ? 'A profile of that name exists and is not new, so the way it is written is at fault.'
+            ? 'A profile of that name exists and is not new, so the name or ARN is written incorrectly.'
             : 'The value is an ARN in the field for a name, or the ARN of a role.',
         ],
         facts,
@@ -139,14 +139,17 @@ export const instanceProfileInvalid = {
         fixes: [
           {
             ...LIST_FIX,
-            summary: "Give the profile's bare name as the name, or its exact ARN as the ARN. This lists both.",
+            summary:
+              "Put only the profile's name in the name field, or its exact ARN in the ARN field. This lists both.",
           },
         ],
       };
     }
     return {
       headline,
-      evidence: ['Either it was created seconds before the launch, which clears, or it does not exist.'],
+      evidence: [
+        'Either it does not exist, or it was created seconds before the launch. A new profile starts to work by itself.',
+      ],
       facts,
       fixes: [WAIT_FIX, LIST_FIX, createFix(written)],
     };

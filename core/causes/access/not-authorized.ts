@@ -54,7 +54,7 @@ export const notAuthorized = {
   identifiedBy: ['action', 'policy'],
   doc: {
     meaning:
-      'A policy refused the call, or its credentials were bad. Whoever creates or updates a group must also be allowed to launch its template.',
+      'A policy refused the call, or its credentials were not valid. Whoever creates or updates a group must also be allowed to launch its template.',
     confirm:
       'Nothing is read. The encoded part of the message describes your policies, so it is never decoded or passed on.',
     fix: 'Decode the message to find the action and the statement. Then change that policy, or meet its condition.',
@@ -89,7 +89,7 @@ export const notAuthorized = {
       return {
         headline: 'the deploying role may not use the launch template',
         evidence: [
-          'Auto Scaling tries a launch as the caller when a group is created or changed. That trial was refused.',
+          'When a group is created or changed, Auto Scaling does a dry run of a launch as the caller. That dry run was refused.',
         ],
         fixes: [
           {
@@ -98,7 +98,7 @@ export const notAuthorized = {
           },
           launchCallFix(
             snapshot,
-            'If it has those, an organization policy may deny the launch. CloudTrail has the refused trial, with the reason.',
+            'If it has those, an organization policy may deny the launch. CloudTrail has the refused dry run, with the reason.',
           ),
         ],
       };

@@ -22,9 +22,9 @@ export const serviceLinkedRoleNotReady = {
   identifiedBy: ['role'],
   doc: {
     meaning:
-      "An account's first group creates Auto Scaling's service-linked role, and can launch before IAM has spread it. The same message stays if the role is missing. Spot has a role of its own.",
+      "An account's first group creates Auto Scaling's service-linked role, and can launch before the role has propagated through IAM. The message keeps appearing if the role is missing. Spot has a role of its own.",
     confirm:
-      'The role is looked up in IAM, with the time that it was created. So is the instance profile, which can give the same message when it is new.',
+      'The role is looked up in IAM, with the time that it was created. The instance profile is looked up too, because a new one can give the same message.',
     fix: 'Wait, and run the deploy again. In a new account, create the role before the first group.',
   },
   sentences: [
@@ -79,7 +79,7 @@ export const serviceLinkedRoleNotReady = {
           RETRY_FIX,
           launchCallFix(
             snapshot,
-            'If it lasts, find the refused call in CloudTrail and give its request id to AWS Support.',
+            'If it continues, find the refused call in CloudTrail and give its request id to AWS Support.',
           ),
         ],
       };
@@ -88,8 +88,8 @@ export const serviceLinkedRoleNotReady = {
       headline: `Auto Scaling's service-linked role is ${createdAt === undefined ? 'probably ' : ''}too new to use`,
       evidence: [
         createdAt === undefined
-          ? `An account's first group creates ${role}, and can launch before IAM has spread it. A new instance profile can do the same.`
-          : `${role} was created at ${clockTime(createdAt, now)}. IAM takes some seconds to spread it.`,
+          ? `An account's first group creates ${role}, and can launch before the role has propagated through IAM. A new instance profile can cause the same error.`
+          : `${role} was created at ${clockTime(createdAt, now)}. A new role takes a few seconds to propagate.`,
       ],
       facts,
       basis: createdAt === undefined ? 'message-only' : 'confirmed',

@@ -31,7 +31,7 @@ function byReason(snapshot: Snapshot, reason: string | undefined, instanceId: st
   if (reason?.startsWith('Server.')) {
     const spot = reason.includes('Spot');
     return {
-      headline: `EC2 ${spot ? 'took back' : 'lost'} a new instance before it was in service`,
+      headline: `EC2 ${spot ? 'reclaimed' : 'lost'} a new instance before it was in service`,
       evidence: [`EC2's reason is ${reason}, which is on AWS's side.`],
       outlook: 'may-clear',
       fixes: [{ summary: 'Wait: Auto Scaling tries again by itself. If it repeats, add instance types and zones.' }],
@@ -51,7 +51,7 @@ function byReason(snapshot: Snapshot, reason: string | undefined, instanceId: st
     evidence: reason ? [`EC2's reason is ${reason}.`] : ['The message gives no reason. These are likely:', ...likely],
     fixes: [
       ...goBack,
-      { summary: "Read EC2's own reason. It shows a terminated instance for about an hour.", snippet },
+      { summary: "Read EC2's own reason. A terminated instance stays visible for about an hour.", snippet },
       consoleFix(snapshot, instanceId, 'If the instance began to boot, see where it stopped.'),
     ],
   };
@@ -67,7 +67,7 @@ export const instanceTerminatedAtBoot = {
       'EC2 accepted the launch, but the instance stopped before it was in service. It shut itself down, something terminated it, or AWS gave no reason.',
     confirm:
       "When the message has no reason, the volumes' KMS keys are checked, and a fault there is reported as kms-key-inaccessible. Console output is never read, because it can hold secrets.",
-    fix: "Read the instance's state reason and console output. If a new template version brought it on, go back.",
+    fix: "Read the instance's state reason and console output. If it began with a new template version, go back to the previous one.",
   },
   codes: ['Client.InstanceInitiatedShutdown'],
   wrappers: [

@@ -17,7 +17,10 @@ const CLOSE_CALL = 0.8;
 /** What the launches that worked say about whether more time would help. */
 function timing(snapshot: Snapshot, hook: Hook | undefined): { evidence: string[]; fixes: FixDraft[] } {
   if (!hook || snapshot.activities.state !== 'known') {
-    return { evidence: ['A longer timeout helps only if the work was still going on when it ran out.'], fixes: [] };
+    return {
+      evidence: ['A longer timeout helps only if the work was still running when the hook timed out.'],
+      fixes: [],
+    };
   }
   const took = endedLaunches(snapshot).flatMap(({ status, startedAt, endedAt }) =>
     status === 'Successful' && endedAt !== undefined ? [secondsBetween(startedAt, endedAt)] : [],
@@ -33,9 +36,9 @@ function timing(snapshot: Snapshot, hook: Hook | undefined): { evidence: string[
   if (longest < hook.heartbeat * CLOSE_CALL) {
     return { evidence: [`${seen}, so more time is unlikely to help.`], fixes: [] };
   }
-  const summary = "Work out a longer timeout from this group's own launches.";
+  const summary = "Calculate a longer timeout from this group's own launches.";
   return {
-    evidence: [`${seen}, so a slow one can run out of time.`],
+    evidence: [`${seen}, so a slow launch can time out.`],
     fixes: [{ summary, snippet: guardrailCommand(snapshot.subject, 'tune') }],
   };
 }
@@ -57,7 +60,7 @@ export const lifecycleHookAbandoned = {
       'The instance started, but a launch lifecycle hook ended with ABANDON, so Auto Scaling terminated it. Either the script or handler sent ABANDON, or nothing answered before the timeout.',
     confirm:
       "The group's launch hooks are read. For a timeout, the launches that worked show whether more time would help.",
-    fix: 'Fix the boot script, handler or CodeDeploy deployment that should complete the hook. Lengthen the timeout only if good launches come close to it.',
+    fix: 'Fix the boot script, handler or CodeDeploy deployment that should complete the hook. Raise the timeout only if successful launches come close to it.',
   },
   sentences: [
     /failed to complete (?:the )?user\W{0,3}s Lifecycle/i,

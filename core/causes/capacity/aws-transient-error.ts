@@ -10,8 +10,8 @@ export const awsTransientError = {
   identifiedBy: ['action'],
   doc: {
     meaning: 'AWS throttled the launch or had an internal error. Auto Scaling tries again by itself.',
-    confirm: 'Nothing is read. A later launch that works shows that it has passed.',
-    fix: 'Wait. If throttling lasts, slow down whatever else calls EC2. If an internal error lasts, suspect the last change to the launch template.',
+    confirm: 'Nothing is read. A later successful launch shows that the problem is over.',
+    fix: 'Wait. If throttling continues, slow down whatever else calls EC2. If an internal error continues, suspect the last change to the launch template.',
   },
   sentences: [
     unlessOtherCall(/(?<![a-z] )\bRequest limit exceeded(?=\.|$| ?\(Service| status code)/),
@@ -40,7 +40,7 @@ export const awsTransientError = {
           { summary: 'Wait a few minutes. Scale in smaller steps, and deploy fewer groups at once.' },
           launchCallFix(
             snapshot,
-            'If it lasts, find who else is launching. Slow them down, or ask AWS Support for a higher rate.',
+            'If it continues, find who else is launching. Slow them down, or ask AWS Support for a higher rate.',
           ),
         ],
       };

@@ -34,7 +34,7 @@ function enlargeFix(snapshot: Snapshot, id: string | undefined, total: number | 
   const capacity = group && !group.weighted ? capacityOf(group) : undefined;
   const count = total === undefined ? undefined : total + Math.max(1, capacity ? capacity.desired - capacity.ready : 1);
   return {
-    summary: `Enlarge the reservation${count ? ` to ${count} instances` : ''}. You pay for it even when it is unused.`,
+    summary: `Increase the reservation${count ? ` to ${count} instances` : ''}. You pay for it even when it is unused.`,
     snippet: awsCommand(snapshot.subject, 'ec2 modify-capacity-reservation', {
       'capacity-reservation-id': id ?? 'RESERVATION_ID',
       'instance-count': count ?? 'COUNT',
@@ -104,7 +104,7 @@ export const capacityReservationUnavailable = {
     meaning:
       'The launch targets a capacity reservation that is full, has ended, is for another type or zone, or is a Capacity Block that has not started.',
     confirm: "The reservation's state, type, zone and free count are read.",
-    fix: 'Enlarge the reservation, or target a reservation group so that the rest runs On-Demand. Schedule scaling for a Capacity Block.',
+    fix: 'Increase the size of the reservation, or target a reservation group so that the rest runs On-Demand. Schedule scaling for a Capacity Block.',
   },
   sentences: [
     /reservation (?:\S{1,30} )?does not have (?:sufficient compatible|(?:sufficient|enough) (?:available )?capacity for this request)/i,
@@ -144,13 +144,13 @@ export const capacityReservationUnavailable = {
     const id = read[0]?.id;
     const label = id ? `capacity reservation ${id}` : 'the capacity reservation';
     if (/not active yet|not yet active|not (?:yet )?started/i.test(message)) {
-      return notStarted(label, 'A Capacity Block takes instances only from its start time.');
+      return notStarted(label, 'Instances can launch in a Capacity Block only after its start time.');
     }
     const full = /sufficient|enough|available|CapacityExceeded/i.test(message);
     return {
       headline: `${label} ${full ? 'has no room for this instance' : 'cannot be used'}`,
       evidence: [
-        `It ${full ? 'is full' : 'has ended or is gone'}, or it is for another type, zone or platform. A targeted launch does not fall back to other capacity.`,
+        `It ${full ? 'is full' : 'has ended or no longer exists'}, or it is for another type, zone or platform. A targeted launch does not fall back to other capacity.`,
       ],
       facts: { reservation: id },
       fixes: [untargetFix(snapshot, id), ...(full ? [enlargeFix(snapshot, id, undefined)] : [])],

@@ -11,7 +11,7 @@ import { LAUNCH_FAULT } from '../traits.js';
 
 function sharedHardwareFix(snapshot: Snapshot): FixDraft {
   return {
-    summary: 'Use shared hardware, if your licences and rules allow it. It needs no host and costs less.',
+    summary: 'Use shared (default) tenancy, if your licenses and rules allow it. It needs no host and costs less.',
     changes: snapshot.launch.sources.flatMap(({ key, settings }): Change[] => {
       const from = ifKnown(settings)?.tenancy ?? 'default';
       return from === 'default' ? [] : [{ setting: 'tenancy', of: key, from, to: 'default' }];
@@ -59,8 +59,9 @@ export const dedicatedHostUnavailable = {
   traits: LAUNCH_FAULT,
   identifiedBy: ['host', 'instanceType'],
   doc: {
-    meaning: 'The launch needs a Dedicated Host, and no host of that type in that zone has room or accepts it.',
-    confirm: "The template's tenancy is read. Hosts are not.",
+    meaning:
+      'The launch needs a Dedicated Host, but no host of that type in that zone has free capacity or accepts the launch.',
+    confirm: "The template's tenancy is read. Hosts are not read.",
     fix: 'Use a host resource group, which allocates hosts as needed, or allocate a host. If none is needed, use default tenancy.',
   },
   sentences: [

@@ -18,7 +18,7 @@ function reserveFix(snapshot: Snapshot, type: string | undefined, zone: string |
   return [
     {
       summary:
-        'If this keeps happening, reserve capacity once it is back. You pay for it even when it is unused. For Windows or another paid system, change the platform.',
+        'If this keeps happening, reserve capacity when it is available again. You pay for it even when it is unused. For Windows or another paid operating system, change the platform.',
       snippet: awsCommand(snapshot.subject, 'ec2 create-capacity-reservation', {
         'instance-type': type,
         'instance-platform': 'Linux/UNIX',
@@ -58,7 +58,7 @@ export const insufficientCapacity = {
   doc: {
     meaning: 'AWS has no spare On-Demand capacity for the type in that zone. It often clears within minutes.',
     confirm:
-      'No call shows free capacity, so the message is all there is. A full spread placement group, which gives the same message, is ruled out first.',
+      'No API call shows free capacity, so the message is the only evidence. A full spread placement group, which gives the same message, is ruled out first.',
     fix: 'Let the group launch more types, and in more zones. Reserve capacity if the shortage keeps coming back.',
   },
   sentences: [

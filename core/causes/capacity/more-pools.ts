@@ -40,7 +40,7 @@ function isClustered(snapshot: Snapshot): boolean {
 function spreadWarning(snapshot: Snapshot): string[] {
   const unread = !isLaunchKnown(snapshot) || placementsOf(snapshot).some(({ strategy }) => strategy === undefined);
   return unread
-    ? ['A spread placement group with 7 instances in a zone gives this message too. That never clears.']
+    ? ['A spread placement group with 7 instances in a zone gives this message too. That does not clear by itself.']
     : [];
 }
 
@@ -62,7 +62,7 @@ function gpuKind(type: string): string | undefined {
 
 export function addTypesFix(snapshot: Snapshot, types: readonly string[]): FixDraft[] {
   if (snapshot.launch.sources.some((source) => source.matchingTypes)) {
-    return [{ summary: "Widen the group's instance requirements: allow more vCPUs, memory or CPU makers." }];
+    return [{ summary: "Widen the group's instance requirements: allow more vCPUs, memory or CPU manufacturers." }];
   }
   const general = { summary: 'Give the group more types of the same size, in a mixed instances policy.' };
   const [use] = types.flatMap((type) => usesOf(snapshot, type));
@@ -73,7 +73,7 @@ export function addTypesFix(snapshot: Snapshot, types: readonly string[]): FixDr
   // A mixed instances policy takes neither a launch configuration nor a template that asks for Spot itself.
   if (source && !snapshot.launch.mixed && (source.ref.kind === 'configuration' || ifKnown(source.settings)?.spot)) {
     const first =
-      source.ref.kind === 'configuration' ? 'move to a launch template' : 'take the Spot options out of the template';
+      source.ref.kind === 'configuration' ? 'move to a launch template' : 'remove the Spot options from the template';
     return [
       ...replaceTypesFix(snapshot, [use]),
       { summary: `To use several types at once, ${first} and add a mixed instances policy.` },
@@ -112,12 +112,13 @@ export function addZonesFix(snapshot: Snapshot, said: Said): FixDraft[] {
   const preferred = spare.filter(({ zone = '' }) => advised.includes(zone));
   const added = (preferred.length > 0 ? preferred : spare).slice(0, MOST_ADDED_ZONES);
   if (!group || added.length === 0) {
-    const where = advised.length > 0 ? `${listed(advised, 6, 'or')}. AWS said that it had room there` : 'another zone';
+    const where =
+      advised.length > 0 ? `${listed(advised, 6, 'or')}. AWS said that it had capacity there` : 'another zone';
     return [{ summary: `Give the group a subnet in ${where}.` }];
   }
   return [
     {
-      summary: `Add ${listed(added.map(({ id, zone }) => `${id} (${zone})`))}.${preferred.length > 0 ? ' AWS said that it had room there.' : ''}`,
+      summary: `Add ${listed(added.map(({ id, zone }) => `${id} (${zone})`))}.${preferred.length > 0 ? ' AWS said that it had capacity there.' : ''}`,
       changes: [{ setting: 'subnets', from: group.subnets, to: [...group.subnets, ...added.map(({ id }) => id)] }],
       checked: ['VPC', 'free addresses'],
       notChecked: ['routes', 'load balancer zones', 'free capacity'],

@@ -16,7 +16,7 @@ function strategyFix(snapshot: Snapshot): FixDraft[] {
   if (from?.includes('capacity-optimized') || (!mixed && groupOf(snapshot))) return [];
   return [
     {
-      summary: `Use the ${BEST_STRATEGY} strategy, which picks the pools that have room. Remove any count of Spot pools: it goes only with lowest-price.`,
+      summary: `Use the ${BEST_STRATEGY} strategy, which picks the pools that have capacity. Remove any Spot pool count, because it works only with lowest-price.`,
       changes: [{ setting: 'spotAllocationStrategy', from, to: BEST_STRATEGY }],
     },
   ];
@@ -31,7 +31,7 @@ export function onDemandFix(snapshot: Snapshot): FixDraft {
   if (!mixed || desired <= base)
     return { summary: 'Launch On-Demand Instances until Spot works again. They cost more.' };
   return {
-    summary: `Run the first ${desired} On-Demand until Spot works again. That costs more, and running Spot Instances are replaced.`,
+    summary: `Set the On-Demand base capacity to ${desired} until Spot works again. That costs more, and running Spot Instances are replaced.`,
     changes: [{ setting: 'onDemandBase', from: mixed.onDemandBase ?? null, to: desired }],
     notChecked: ['price', 'On-Demand quota'],
   };
@@ -46,7 +46,7 @@ export const spotCapacityUnavailable = {
     meaning:
       "None of the group's types has spare Spot capacity in its zones. Auto Scaling does not fall back to On-Demand.",
     confirm:
-      "No call shows free capacity. The group's types, zones and allocation strategy show how much choice it has.",
+      "No API call shows free capacity. The group's types, zones and allocation strategy show how much choice it has.",
     fix: `Add types and zones, use the ${BEST_STRATEGY} strategy, or run a base of On-Demand Instances.`,
   },
   sentences: [

@@ -21,7 +21,7 @@ function fixes(snapshot: Snapshot, low: Maximum[], spotPrice: number): FixDraft[
   const setTo = (to: string | null): FixDraft['changes'] => low.map((one) => ({ setting: 'spotMaxPrice', ...one, to }));
   const raised = String(Number((spotPrice * HEADROOM).toPrecision(3)));
   const raise = {
-    summary: `Raise the maximum to ${raised}, a quarter above the Spot price. You pay the Spot price, not the maximum.`,
+    summary: `Raise the maximum to ${raised}, 25% above the Spot price. You pay the Spot price, not the maximum.`,
     changes: setTo(raised),
   };
   // In a launch configuration the price is what asks for Spot.

@@ -17,12 +17,12 @@ function itemName(name: string | undefined, index: number | undefined): string {
 
 function slotSentence(address: string, { index, action, owner, ownerMovesTo, heir, heirMovesFrom }: Slot): string {
   const [place, next] = [`${address}[${index}]`, itemName(heir, heirMovesFrom)];
-  if (action === 'create') return `${place} is built new for ${next}.`;
+  if (action === 'create') return `${place} is created for ${next}.`;
   const stays = ownerMovesTo === undefined ? '' : ', which stays in the list';
   const whose = `${place} belongs to ${owner === undefined ? 'an item' : quoted(owner)}${stays}.`;
   if (action === 'destroy') return `${whose} It is destroyed.`;
-  if (action === 'replace') return `${whose} It is destroyed, and built again for ${next}.`;
-  return `${whose} It is changed in place, so ${next} inherits it and all that it holds.`;
+  if (action === 'replace') return `${whose} It is destroyed, and created again for ${next}.`;
+  return `${whose} It is changed in place, so ${next} gets this resource and everything in it.`;
 }
 
 function slotSentences({ address, slots }: ListShift): string[] {
@@ -67,7 +67,7 @@ function inPlan(shift: ListShift): Finding {
   const companions = shift.companions.map((block) => block.address);
   const unknown = shift.keys === 'values-unknown';
   const { headline, evidence, facts } = { facts: {}, ...(unknown ? suspected(shift) : confirmed(shift)) };
-  const also = `${listed(companions)} ${companions.length === 1 ? 'counts' : 'count'} the same list, and ${companions.length === 1 ? 'shifts' : 'shift'} with it.`;
+  const also = `The same list sets the count of ${listed(companions)}, so the indexes shift there too.`;
   return {
     headline,
     evidence: [...evidence, ...(companions.length > 0 ? [also] : [])],
@@ -114,9 +114,9 @@ export const countIndexShift = {
   identifiedBy: ['addresses'],
   doc: {
     meaning:
-      "A resource or module under `count` is known only by its position. When an item is removed, inserted or reordered, the items after it take their neighbours' objects, and Terraform changes, rebuilds or destroys those objects.",
+      'A resource or module under `count` is known only by its position. When an item is removed, inserted or reordered, the items after it move to other indexes. Terraform then changes, replaces or destroys the resources at those indexes.',
     confirm:
-      'In a JSON plan, a value leaves one index and turns up at another. Removing or adding only the last item is harmless. A printed plan, or one whose new values are unknown, gives only a suspicion.',
+      'In a JSON plan, a value leaves one index and appears at another. Removing or adding only the last item is harmless. A printed plan, or one whose new values are unknown, gives only a suspicion.',
     fix: 'Change `count` to `for_each`, with a `moved` block for each item that stays. `check` writes the blocks when the list is a variable and its items are distinct.',
   },
   sentences: [/# [\w.-]{3,255}(?:\["[^"]{0,255}"\][\w.-]{0,255}){0,5}\[\d{1,9}\]\S{0,255} (?:will|must) be /i],

@@ -162,7 +162,7 @@ function inCdkWarning(message: string): Finding {
     fixes: [
       {
         summary:
-          'Remove desiredCapacity, and set minCapacity to the least that you need. A deploy then leaves the size alone.',
+          'Remove desiredCapacity, and set minCapacity to the smallest size that you need. A deploy then does not change the size.',
       },
     ],
     severity: 'warning',
@@ -176,9 +176,9 @@ export const desiredCapacityReset = {
   traits: ['inDeployCode'],
   identifiedBy: ['from', 'to'],
   doc: {
-    meaning: 'The code sets the desired capacity, so a deploy takes a group that has scaled back to the written size.',
+    meaning: 'The code sets the desired capacity, so a deploy undoes any scaling and resets the group to that size.',
     confirm:
-      'In a plan: the size changed outside Terraform, and the plan changes it back. In a template: a desired capacity beside a scaling policy or a scheduled action. In an account: an update in the last three hours took back what a policy or a schedule had done. That is only suspected, because a person can send the same update.',
+      'In a plan: the size changed outside Terraform, and the plan changes it back. In a template: a desired capacity together with a scaling policy or a scheduled action. In an account: an update in the last three hours undid what a policy or a schedule had done. That is only suspected, because a person can send the same update.',
     fix: "Leave the size out of the code, or list it in Terraform's `ignore_changes`. Never use `state rm` and `import`: the next apply resets the size again.",
   },
   sentences: [CDK_WARNING, /\bdesired_capacity = \d{1,9} -> \d{1,9}/i],

@@ -20,7 +20,7 @@ const IGNORE_CHANGES: FixDraft = {
 /** How to stop deploys from writing the size. `written` is the size in the code, if it is known. */
 export function leaveSizeOutFixes(snapshot: Snapshot, written: number | undefined): FixDraft[] {
   const { dialect, origin } = snapshot;
-  const summary = `Remove ${SETTING_NAMES[dialect]} from the ${dialect === 'cli' ? 'deploy' : 'code'}. A deploy then leaves the size alone, and a new group starts at its minimum.`;
+  const summary = `Remove ${SETTING_NAMES[dialect]} from the ${dialect === 'cli' ? 'deploy' : 'code'}. A deploy then does not change the size, and a new group starts at its minimum.`;
   const changes: Change[] = [{ setting: 'desiredCapacity', from: written ?? null, to: null }];
   // No edit changes a live group's history, so there the edit is shown and cannot be tried.
   const edit =

@@ -17,8 +17,8 @@ function setFixes(set: string, ofObjects: boolean): FixDraft[] {
   return [
     {
       summary:
-        'To make one resource for each element, use for_each in place of count. If the resources exist already, add a moved block for each.',
-      snippet: `for_each = ${ofObjects ? `{ for item in ${set} : item.KEY => item }` : set}\n# Then use each.value in place of ${set}[count.index].`,
+        'To make one resource for each element, use for_each instead of count. If the resources exist already, add a moved block for each.',
+      snippet: `for_each = ${ofObjects ? `{ for item in ${set} : item.KEY => item }` : set}\n# Then use each.value instead of ${set}[count.index].`,
     },
     {
       summary:

@@ -52,7 +52,7 @@ function rekeyFix(shift: ListShift, keys: Rekeying): FixDraft {
 
 function byHandFix({ address }: ListShift, doubt: KeyDoubt): FixDraft {
   return {
-    summary: `Do not apply this plan. Put the old list back, change count to for_each, and write one moved block for each index. Apply that, and only then change the list. No blocks are given here, because a wrong one gives an object to another item. ${DOUBTS[doubt]}`,
+    summary: `Do not apply this plan. Put the old list back, change count to for_each, and write one moved block for each index. Apply that, and only then change the list. No blocks are given here, because a wrong block assigns a resource to the wrong item. ${DOUBTS[doubt]}`,
     snippet: `# For each index of the old list: from = ${address}[INDEX], to = ${address}["KEY"]`,
   };
 }

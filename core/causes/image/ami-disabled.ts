@@ -16,8 +16,8 @@ function disabled(snapshot: Snapshot, uses: ImageUse[], told?: string): Finding 
     fixes: [
       {
         summary: isOwn
-          ? 'Enable the image again, if it was not withdrawn for a reason.'
-          : "Have the image's owner enable it. They must then share it again, because disabling ends all sharing.",
+          ? 'Enable the image again, unless it was disabled on purpose.'
+          : "Ask the image's owner to enable it. They must then share it again, because disabling an image stops all sharing.",
         snippet: awsCommand(snapshot.subject, 'ec2 enable-image', {
           'image-id': id?.startsWith('ami-') ? id : 'IMAGE_ID',
         }),
@@ -34,7 +34,8 @@ export const amiDisabled = {
   identifiedBy: ['imageId'],
   doc: {
     meaning: "The image's owner has disabled it. It still exists, but nothing can launch from it.",
-    confirm: "The image's state is read. Only its owner can see a disabled image; for others, AWS's message decides.",
+    confirm:
+      "The image's state is read. Only its owner can see a disabled image; for other accounts, AWS's message is the evidence.",
     fix: 'Enable the image again, or use another.',
   },
   sentences: [DISABLED],

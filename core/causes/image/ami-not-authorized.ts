@@ -30,7 +30,7 @@ export const amiNotAuthorized = {
   doc: {
     meaning: 'The image (AMI) belongs to another account, which keeps it private or has stopped sharing it.',
     confirm: 'AWS refuses the image by its id, and EC2 does not list it for this account.',
-    fix: "Have the owner share the image again, or use another. For a vendor's image, take the current release.",
+    fix: "Ask the owner to share the image again, or use another. For a vendor's image, take the current release.",
   },
   sentences: [
     NOT_AUTHORIZED,

@@ -31,7 +31,7 @@ function missingParameter(snapshot: Snapshot, uses: ImageUse[], told: string | u
     summary: 'Create the parameter again, with the id of an image in this Region.',
     snippet: awsCommand(snapshot.subject, 'ssm put-parameter', put),
   };
-  const evidence = ['The parameter, or the version or label after its name, is gone or holds no image id.'];
+  const evidence = ['The parameter, or the version or label after its name, does not exist or contains no image id.'];
   const fixes = [...(name?.startsWith('/aws/') ? [] : [create]), otherImageFix(snapshot, uses)];
   return {
     ...imageFinding(snapshot, uses, undefined, { is: '', evidence, fixes }),
@@ -49,7 +49,7 @@ export const amiNotFound = {
     meaning:
       'The image (AMI) was deregistered, failed to build or is in another Region, or the SSM parameter that names it is gone. Running instances are not affected, so this often shows only at the next scale-out.',
     confirm:
-      "The image is looked up by its id. EC2 also hides an image that is no longer shared or that Allowed AMIs excludes, so an empty answer alone does not show that it was deleted. AWS's message tells them apart.",
+      "The image is looked up by its id. EC2 also hides an image that is no longer shared or that Allowed AMIs excludes, so an empty answer alone does not show that it was deleted. AWS's message shows which case it is.",
     fix: 'Go back to the template version that the running instances came from, name another image, or restore this one from the Recycle Bin.',
   },
   sentences: [
@@ -81,7 +81,7 @@ export const amiNotFound = {
         fixes,
       });
     }
-    const unseen = `EC2 shows this account no such image in ${where}.`;
+    const unseen = `EC2 does not list this image for this account in ${where}.`;
     const reasons = 'It may be deregistered, in another Region, no longer shared, or excluded by Allowed AMIs.';
     return imageFinding(snapshot, uses, undefined, {
       is: said ? `does not exist in ${where}` : `cannot be found in ${where}`,

@@ -45,7 +45,7 @@ function headlineOf(types: string, reason: Reason, image: Partial<Image>): strin
 
 function evidenceOf({ type, source, reason, image, capabilities }: MisfitUse): string[] {
   const names = `${capitalised(sourceLabel(source))} names ${imageIdOf(source)}`;
-  if (reason === 'ENA') return [`${names}, which is not marked for ENA.`, `${type} requires ENA.`];
+  if (reason === 'ENA') return [`${names}, which does not have ENA support enabled.`, `${type} requires ENA.`];
   const [has, supported] =
     reason === 'boot mode'
       ? [image.bootMode, capabilities.bootModes]
@@ -57,7 +57,7 @@ function imageFix({ subject }: Snapshot, reason: Reason, image: Partial<Image>):
   if (reason === 'ENA') {
     return {
       summary:
-        'Keep the type, and rebuild the image: install the ENA driver, stop that instance, mark it with this command, and create the image from it.',
+        'Keep the type, and rebuild the image. Install the ENA driver on an instance and stop it. Enable ENA with this command, then create the image from that instance.',
       snippet: awsCommand(subject, 'ec2 modify-instance-attribute', {
         'instance-id': 'INSTANCE_ID',
         'ena-support': true,
@@ -86,7 +86,7 @@ function refusedByImage(snapshot: Snapshot, message: string, type = 'this instan
   }
   if (BY_LICENCE.test(message)) {
     return finding(
-      `the image's SQL Server licence does not allow ${type}`,
+      `the image's SQL Server license does not allow ${type}`,
       'Each edition of SQL Server is sold only on some instance types.',
       'Use a larger type that the edition allows. If you do not need SQL Server, use an image without it.',
     );
@@ -112,7 +112,7 @@ export const amiTypeIncompatible = {
   identifiedBy: ['instanceType', 'reason'],
   doc: {
     meaning:
-      "The image and the instance type disagree on ENA networking, the boot mode or the kind of virtualization, or the image's owner or Marketplace seller does not allow the type.",
+      "The image and the instance type do not match in ENA networking, boot mode or virtualization type. Or the image's owner or Marketplace seller does not allow the type.",
     confirm:
       "Each image's ENA flag, boot mode and virtualization are compared with its types. A UEFI error that comes from an arm64 image on an x86_64 type is reported as architecture-mismatch.",
     fix: 'Use a type that supports the image, or rebuild the image for the type.',
@@ -174,7 +174,7 @@ export const amiTypeIncompatible = {
     return {
       headline: headlineOf(instanceType ?? 'the instance type', reason, image),
       evidence: mayBeArm
-        ? ['Every arm64 image uses UEFI, so AWS also says this of an arm64 image on an x86_64 type.']
+        ? ['Every arm64 image uses UEFI, so AWS also gives this message for an arm64 image on an x86_64 type.']
         : [],
       facts: { reason },
       fixes: [

@@ -84,7 +84,7 @@ export const keyPairNotFound = {
 
   explain({ values: { keyName }, message }, snapshot) {
     if (/key ?pair (?:'' |"" )?does not/i.test(message)) {
-      return missing(snapshot, [], undefined, 'The key name is an empty string. EC2 takes that for a name.');
+      return missing(snapshot, [], undefined, 'The key name is an empty string. EC2 treats that as a name.');
     }
     const users = usersOfKeys(snapshot, 'unreadable').filter(
       ({ settings }) => !keyName || settings.keyName === keyName,

@@ -19,7 +19,7 @@ function compareFix(snapshot: Snapshot): FixDraft {
   const [good, bad] = source ? [lastGoodVersion(snapshot, source)?.version, versionOf(source)] : [];
   if (!source?.ref.id || !good || !bad) return { summary };
   return {
-    summary: `${summary} This shows the version that worked beside the one that fails.`,
+    summary: `${summary} This shows the version that worked and the one that fails.`,
     snippet: awsCommand(snapshot.subject, 'ec2 describe-launch-template-versions', {
       'launch-template-id': source.ref.id,
       versions: [good, bad],

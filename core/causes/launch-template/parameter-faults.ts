@@ -51,7 +51,8 @@ export const FAULTS: Fault[] = [
     variant: 'type-name',
     wording:
       /invalid value '[^']{0,64}' for InstanceType|following supplied instance types do not exist|specified instance type \S{1,64} is not valid/i,
-    headline: ({ instanceType }) => `${instanceType ? quoted(instanceType) : 'the name'} is not an instance type here`,
+    headline: ({ instanceType }) =>
+      `${instanceType ? quoted(instanceType) : 'the name'} is not an instance type in this Region`,
     advice: 'Correct the name. It is a family and a size in lower case, such as m7i.large, that the Region offers.',
     isOver: (snapshot, { instanceType }) =>
       noLongerUses(snapshot, instanceType) || notInRegion(snapshot).some(({ type }) => type === instanceType),
@@ -61,7 +62,7 @@ export const FAULTS: Fault[] = [
     wording:
       /security groups allowed per (?:instance|interface)|exceeded the number of VPC security|SecurityGroupsPer(?:Instance|Interface)LimitExceeded/i,
     headline: () => 'the launch names too many security groups',
-    advice: 'Merge some of the groups. An interface takes 5 unless the VPC quota L-2AFB9258 was raised.',
+    advice: 'Merge some of the groups. A network interface can have 5, unless the VPC quota L-2AFB9258 was raised.',
   },
   {
     variant: 'security-group-name',
@@ -75,8 +76,9 @@ export const FAULTS: Fault[] = [
     variant: 'setting-off-interface',
     wording:
       /network interface is provided, the security groups|security groups must be a part of it|network interfaces and an instance-level (?:security groups|subnet|private IP)/i,
-    headline: () => 'a setting is on the instance that belongs on its network interface',
-    advice: "Move the security groups into the template's network interface, and leave the subnet to the group.",
+    headline: () => 'a network interface setting is set on the instance instead',
+    advice:
+      "Move the security groups into the template's network interface, and set the subnet on the Auto Scaling group.",
   },
   {
     variant: 'public-address',
@@ -104,7 +106,7 @@ export const FAULTS: Fault[] = [
     variant: 'cpu-options-or-interfaces',
     wording:
       /does not support specifying CpuOptions|EFA interfaces are not supported on|interface count \d{1,3} exceeds the limit for/i,
-    headline: () => 'the instance type does not take these CPU options or network interfaces',
+    headline: () => 'the instance type does not support these CPU options or network interfaces',
     advice: 'Remove the CPU options or the extra interfaces from the template, or use only types that support them.',
   },
   {
@@ -116,7 +118,7 @@ export const FAULTS: Fault[] = [
   {
     variant: 'version',
     wording: /invalid launch template version: either/i,
-    headline: () => "the group's launch template version is not a version",
+    headline: () => "the group's launch template version is not valid",
     advice: 'Give a number, $Latest or $Default. In Terraform, write one dollar sign, or use latest_version.',
   },
   {
@@ -128,7 +130,7 @@ export const FAULTS: Fault[] = [
   {
     variant: 'shutdown-behavior',
     wording: /instanceInitiatedShutdownBehavior can only be used for EBS/i,
-    headline: () => 'an instance-store image cannot take a shutdown behavior',
+    headline: () => 'an instance-store image cannot have a shutdown behavior',
     advice: 'Remove the shutdown behavior from the template, or use the EBS-backed release of the image.',
   },
   {

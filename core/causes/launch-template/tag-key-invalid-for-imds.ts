@@ -43,7 +43,10 @@ function refused(snapshot: Snapshot, users: ReadSource[], keys: string[], eviden
     evidence: [...evidence, RULE, ...(keys.length > 1 ? [`These break the rule: ${listed(keys.map(quoted))}.`] : [])],
     facts: { tagKey: key, tagKeys: keys.length > 0 ? keys : undefined },
     // Kubernetes finds its nodes by these keys, so they cannot be renamed.
-    fixes: [turnOff, ...(isKubernetes ? [] : [{ summary: `Rename the tag${example}, or keep it off the instances.` }])],
+    fixes: [
+      turnOff,
+      ...(isKubernetes ? [] : [{ summary: `Rename the tag${example}, or do not put it on the instances.` }]),
+    ],
     partial: sparesSomeSources(snapshot, sources),
   };
 }
@@ -55,7 +58,7 @@ export const tagKeyInvalidForImds = {
   identifiedBy: ['tagKey'],
   doc: {
     meaning:
-      "Tags in instance metadata are on, and a tag key has a character that they forbid, such as / or a space. The tag is valid everywhere else, and the setting can come from the account's defaults.",
+      "Tags in instance metadata are on, and a tag key has a character that is not allowed there, such as / or a space. The tag is valid everywhere else, and the setting can come from the account's defaults.",
     confirm:
       "The setting is read from the template, then from the account's defaults. The template's instance tags and the group's propagated tags are tested.",
     fix: 'Turn InstanceMetadataTags off, or rename the tag.',

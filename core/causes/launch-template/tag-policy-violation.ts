@@ -30,9 +30,9 @@ export const tagPolicyViolation = {
   identifiedBy: ['tagKey'],
   doc: {
     meaning:
-      "A tag policy of the AWS organization refuses a tag on the instance, its volumes or its interfaces: the tag's value, or the capitals in its key.",
+      "A tag policy of the AWS organization refuses a tag on the instance, its volumes or its interfaces: the tag's value, or the capitalization of its key.",
     confirm: 'The note says where the tag is set. The policy itself is not read.',
-    fix: "Give the tag a value that the account's effective tag policy allows, or have the policy changed.",
+    fix: "Give the tag a value that the account's effective tag policy allows, or ask for a change to the policy.",
   },
   // Every service that takes tags uses these words.
   sentences: [
@@ -49,7 +49,7 @@ export const tagPolicyViolation = {
       headline: `the organization's tag policy refuses ${tag}`,
       evidence: [
         ...(tagKey ? whereSet(snapshot, tagKey) : []),
-        "A tag policy can limit a tag's values and the capitals in its key. Values are case-sensitive.",
+        "A tag policy can limit a tag's values and the capitalization of its key. Values are case-sensitive.",
       ],
       fixes: [
         {

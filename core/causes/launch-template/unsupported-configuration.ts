@@ -76,7 +76,8 @@ function found(snapshot: Snapshot, absent: Use[], unoptimized: Use[]): Finding {
       ...unoptimized
         .slice(0, 3)
         .map(
-          ({ type, source }) => `${capitalised(sourceLabel(source))} asks for EBS optimization, which ${type} lacks.`,
+          ({ type, source }) =>
+            `${capitalised(sourceLabel(source))} asks for EBS optimization, which ${type} does not support.`,
         ),
     ],
     facts: {
@@ -114,14 +115,14 @@ function suspects(snapshot: Snapshot, { values }: Said): { what: string; fix: Fi
   };
   const region = {
     what: 'The Region does not offer the instance type.',
-    fix: offeredFix(snapshot, values.instanceType ?? uses[0]?.type, 'If the Region lacks the type, use'),
+    fix: offeredFix(snapshot, values.instanceType ?? uses[0]?.type, 'If the Region does not offer the type, use'),
   };
   const optimization = {
-    what: 'EBS optimization is on for a type that lacks it, such as t2.',
+    what: 'EBS optimization is on for a type that does not support it, such as t2.',
     fix: { summary: 'If EBS optimization is on, turn it off. Types that have it by default keep it.' },
   };
   const tenancy = {
-    what: `The type cannot run with dedicated or host tenancy, which ${dedicated[0] ? `${sourceLabel(dedicated[0].source)} sets` : 'a VPC can also impose'}.`,
+    what: `The type cannot run with dedicated or host tenancy, which ${dedicated[0] ? `${sourceLabel(dedicated[0].source)} sets` : 'a VPC can also require'}.`,
     fix: {
       summary: 'If you do not need hardware of your own, use the default tenancy.',
       changes: dedicated.map(
@@ -148,7 +149,7 @@ function toldOfOptimization(snapshot: Snapshot, type = 'the instance type'): Fin
   if (sources.length === 0 && isLaunchKnown(snapshot)) return undefined;
   return {
     headline: `${type} cannot be EBS-optimized`,
-    evidence: ['The launch asks for EBS optimization. Older types, such as t2, lack it.'],
+    evidence: ['The launch asks for EBS optimization. Older types, such as t2, do not support it.'],
     fixes: [{ summary: TURN_OFF, changes: optimizationOff(sources.length > 0 ? sources : [undefined]) }],
   };
 }
@@ -160,7 +161,7 @@ export const unsupportedConfiguration = {
   identifiedBy: ['instanceType'],
   doc: {
     meaning:
-      "AWS's catch-all for settings that do not go together. It usually stands for an image of the wrong architecture, a type that the Region lacks, EBS optimization on a type without it, or a tenancy that the type does not support.",
+      "AWS's general error for settings that do not work together. Usually the image has the wrong architecture, or the Region does not offer the type. The type may also not support EBS optimization or the tenancy.",
     confirm:
       "Architecture, boot mode, ENA and placement are tested, and reported under their own ids. The Region's types and EBS optimization are reported here. If none is at fault, the note lists what is left.",
     fix: 'Correct the setting that the note names: use a type that the Region offers, or turn EBS optimization off.',
@@ -193,7 +194,7 @@ export const unsupportedConfiguration = {
     return {
       headline: `EC2 does not support ${instanceType ? `${instanceType} with these settings` : 'this combination of launch settings'}`,
       evidence: [
-        `AWS does not say which setting it refuses. ${likely.length > 1 ? 'These are likely' : 'The facts leave one usual cause'}:`,
+        `AWS does not say which setting it refuses. ${likely.length > 1 ? 'These are likely' : 'Only one common cause remains'}:`,
         ...likely.map(({ what }) => `- ${what}`),
       ],
       fixes: [...goBackFix(snapshot, snapshot.launch.sources), ...likely.map(({ fix }) => fix)],

@@ -16,7 +16,7 @@ function faultOf(snapshot: Snapshot, id: string): string | undefined {
   const fact = factOf(snapshot.targetGroups, id);
   if (fact.state !== 'known') return fact.state === 'absent' ? 'does not exist' : undefined;
   const { targetType = 'instance', vpc } = fact.value;
-  if (targetType !== 'instance') return `takes ${targetType} targets, not instances`;
+  if (targetType !== 'instance') return `has target type ${targetType}, not instance`;
   return areDifferentVpcs(vpc, vpcOf(snapshot)) ? `is in ${vpc}, not in the group's VPC` : undefined;
 }
 
@@ -43,9 +43,9 @@ export const loadBalancerInvalid = {
   identifiedBy: ['targetGroup', 'loadBalancer'],
   doc: {
     meaning:
-      'An attached target group or Classic Load Balancer is deleted, is in another VPC, or does not take instances. Auto Scaling checks this at every launch.',
+      'An attached target group or Classic Load Balancer is deleted, is in another VPC, or does not accept instance targets. Auto Scaling checks this at every launch.',
     confirm: 'Each target group is looked up, with its VPC and target type. Classic Load Balancers are not read.',
-    fix: 'Detach it, and attach a valid one. A target group that is made again has a new ARN.',
+    fix: 'Detach it, and attach a valid one. A target group that is created again has a new ARN.',
   },
   sentences: [
     unlessOtherCall(/One or more target groups (?:were |are )?not found/),
@@ -101,8 +101,8 @@ export const loadBalancerInvalid = {
         : 'instances cannot join an attached load balancer or target group',
       evidence: [
         missing
-          ? 'A deleted target group stays attached. One that is made again has a new ARN.'
-          : 'It is deleted, is in another network than the instances, or does not take instance targets.',
+          ? 'A deleted target group stays attached. One that is created again has a new ARN.'
+          : 'It is deleted, is not in the same network as the instances, or does not accept instance targets.',
       ],
       fixes: [...detach, findAttachmentFix(snapshot)],
     };

@@ -16,7 +16,7 @@ function pinned({ launch }: Snapshot): (string | undefined)[] {
 function unpinFix(snapshot: Snapshot, id: string | undefined): FixDraft {
   return {
     summary:
-      'Take the interface out of the launch template, and give the group subnets. Each instance then gets its own address.',
+      'Remove the interface from the launch template, and give the group subnets. Each instance then gets its own address.',
     changes: snapshot.launch.sources
       .filter(({ settings }) => id !== undefined && ifKnown(settings)?.networkInterface === id)
       .map(({ key }) => ({ setting: 'networkInterface', of: key, from: id ?? null, to: null })),
@@ -30,10 +30,10 @@ export const networkInterfaceInUse = {
   identifiedBy: ['networkInterface'],
   doc: {
     meaning:
-      'The launch template names one network interface, and another instance holds it. A replacement that launches before the old instance ends always fails.',
+      'The launch template names one network interface, and another instance holds it. A replacement that launches before the old instance is terminated always fails.',
     confirm:
       'The interface is read, to find the instance that holds it. A group that wants more than one instance cannot work.',
-    fix: 'End the old instance before the new one launches, or take the interface out of the template.',
+    fix: 'Terminate the old instance before the new one launches, or remove the interface from the template.',
   },
   sentences: [
     /Interface:? \[eni-[\w, -]{1,100}\] (?:is )?(?:already |currently )?in use/i,
@@ -67,10 +67,10 @@ export const networkInterfaceInUse = {
     const free: FixDraft = own
       ? {
           summary:
-            'End the old instance before the new one launches: use a minimum healthy percentage of 0 and a maximum of 100. The service is down in between.',
+            'Terminate the old instance before the new one launches: use a minimum healthy percentage of 0 and a maximum of 100. The service is down in between.',
         }
       : {
-          summary: `Free the interface by ending ${holder ?? 'the instance that holds it'}. If a deploy creates the new group first (create_before_destroy), turn that off.`,
+          summary: `Free the interface by terminating ${holder ?? 'the instance that holds it'}. If a deploy creates the new group first (create_before_destroy), turn that off.`,
           snippet: holder
             ? undefined
             : awsCommand(snapshot.subject, 'ec2 describe-network-interfaces', {

@@ -22,12 +22,12 @@ function joinedIds(snapshot: Snapshot, joined: string): Finding {
   const split = (id: string): string[] => (isJoined(id) ? id.split(/[, ]+/) : [id]);
   const changes = rewriteSecurityGroups(snapshot, split);
   return {
-    headline: 'several security group ids are joined into one text',
+    headline: 'several security group ids are joined into one string',
     evidence: [`EC2 reads ${securityGroupLabels([joined])} as one id, and no group has it.`],
     facts: { securityGroup: joined },
     fixes: [
       {
-        summary: 'Give each id as an item of its own.',
+        summary: 'Write each id as a separate list item.',
         changes: changes.length > 0 ? changes : [{ setting: 'securityGroups', from: [joined], to: split(joined) }],
       },
     ],
@@ -41,7 +41,7 @@ export const securityGroupNotFound = {
   identifiedBy: ['securityGroup'],
   doc: {
     meaning:
-      'A security group in the launch template was deleted or is misspelled, or several ids are joined into one text. AWS gives the same message for a group in another VPC.',
+      'A security group in the launch template was deleted or is misspelled, or several ids are joined into one string. AWS gives the same message for a group in another VPC.',
     confirm: 'The group is looked up in every VPC of the Region. If it is in another one, that is reported instead.',
     fix: "Name a security group that exists in the subnets' VPC, by its id.",
   },
@@ -71,7 +71,7 @@ export const securityGroupNotFound = {
     return {
       headline: `security ${gone.length === 1 ? 'group' : 'groups'} ${securityGroupLabels(gone)} ${gone.length === 1 ? 'does' : 'do'} not exist`,
       evidence: [
-        `No VPC of this account in ${snapshot.subject.region ?? 'the Region'} has ${gone.length === 1 ? 'it' : 'them'}. A security group that is made again gets a new id.`,
+        `No VPC of this account in ${snapshot.subject.region ?? 'the Region'} has ${gone.length === 1 ? 'it' : 'them'}. A security group that is created again gets a new id.`,
       ],
       facts: { securityGroup: gone[0], vpc },
       fixes: [chooseSecurityGroupFix(snapshot, vpc), ...dropSecurityGroupsFix(snapshot, gone)],

@@ -52,8 +52,8 @@ export const securityGroupWrongVpc = {
     meaning:
       "A security group belongs to one VPC and the group's subnets to another. AWS often says that it does not exist.",
     confirm:
-      'The two VPCs are compared. A security group can be associated with further VPCs, and that is not read, so this is only suspected until a launch fails.',
-    fix: "Take the security group and the subnets from one VPC, or associate the security group with the subnets' VPC.",
+      'The two VPCs are compared. A security group can be associated with other VPCs. Those associations are not read, so this is only suspected until a launch fails.',
+    fix: "Use a security group and subnets from the same VPC, or associate the security group with the subnets' VPC.",
   },
   sentences: [
     /belongs? to different networks/i,
@@ -75,7 +75,7 @@ export const securityGroupWrongVpc = {
     // A message about some other security group is not ours to take.
     if (first === undefined || !foreign.includes(first)) return undefined;
     return {
-      headline: `security group ${securityGroupLabels([first])} is in another VPC than the subnets`,
+      headline: `security group ${securityGroupLabels([first])} is not in the VPC of the subnets`,
       evidence: [
         ...foreign.map((id) => `${securityGroupLabels([id])} exists, and belongs to ${homeOf(id)}.`),
         said

@@ -37,7 +37,7 @@ export function rewriteSecurityGroups(
 export function dropSecurityGroupsFix(snapshot: Snapshot, ids: readonly string[]): FixDraft[] {
   const changes = rewriteSecurityGroups(snapshot, (id) => (ids.includes(id) ? [] : [id]));
   if (changes.length === 0 || changes.some(({ to }) => to.length === 0)) return [];
-  const summary = `Take ${securityGroupLabels(ids)} out, if the other security groups allow all the traffic that you need.`;
+  const summary = `Remove ${securityGroupLabels(ids)}, if the other security groups allow all the traffic that you need.`;
   return [{ summary, changes, notChecked: ['rules'] }];
 }
 

@@ -35,7 +35,7 @@ function swapFix(snapshot: Snapshot, full: readonly string[]): FixDraft[] {
   const names = listed(added.map(({ id, zone, freeAddresses }) => `${id} (${zone}, ${freeAddresses} free)`));
   return [
     {
-      summary: `Use ${names} in place of ${listed(full)}. Auto Scaling may replace instances to balance the zones.`,
+      summary: `Use ${names} instead of ${listed(full)}. Auto Scaling may replace instances to balance the zones.`,
       changes: [
         { setting: 'subnets', from, to: [...from.filter((id) => !full.includes(id)), ...added.map(({ id }) => id)] },
       ],
@@ -60,7 +60,7 @@ function fixes(snapshot: Snapshot, full: readonly string[]): FixDraft[] {
       ? []
       : [
           ...dropSubnetsFix(snapshot, full),
-          { summary: 'Create a larger subnet and add it to the group. A subnet cannot grow.' },
+          { summary: 'Create a larger subnet and add it to the group. A subnet cannot be resized.' },
         ]),
   ];
 }
@@ -76,9 +76,9 @@ export const subnetIpsExhausted = {
   identifiedBy: ['subnet'],
   doc: {
     meaning:
-      "A subnet has no free IPv4 address. Pods, load balancers, stopped instances and detached interfaces all take addresses. The group's other subnets still launch.",
+      "A subnet has no free IPv4 address. Pods, load balancers, stopped instances and detached interfaces all use addresses. The group's other subnets still launch.",
     confirm: "Each subnet's count of free addresses is read.",
-    fix: 'Use a subnet that has room, or delete the interfaces that nobody needs.',
+    fix: 'Use a subnet that has free addresses, or delete the interfaces that nobody needs.',
   },
   sentences: [
     /(?:not enough|insufficient|no) free (?:IP )?addresses (?:available )?in (?:the )?subnet/i,
@@ -121,7 +121,7 @@ export const subnetIpsExhausted = {
     });
     return {
       headline: `${full.length > 0 ? listed(full, 2) : 'a subnet'} ${full.length > 1 ? 'have' : 'has'} too few free IP addresses`,
-      evidence: [...counts, 'Pods, load balancers, stopped instances and detached interfaces all take addresses.'],
+      evidence: [...counts, 'Pods, load balancers, stopped instances and detached interfaces all use addresses.'],
       facts: { subnet: full[0] },
       fixes: fixes(snapshot, full),
       partial: full.length > 0 && full.length < all.length,

@@ -38,7 +38,7 @@ export const subnetMissing = {
   doc: {
     meaning: 'The group names a subnet that does not exist, or names none in a Region that has no default VPC.',
     confirm: "Each of the group's subnets is looked up.",
-    fix: 'Take the missing subnet out, or give the group subnets that exist.',
+    fix: 'Remove the missing subnet, or give the group subnets that exist.',
   },
   sentences: [
     unlessOtherCall(

@@ -32,7 +32,7 @@ export function dropSubnetsFix(snapshot: Snapshot, ids: readonly string[]): FixD
   const after = zones.length > 0 ? ` It then launches ${zones.length === 1 ? 'only ' : ''}in ${listed(zones)}.` : '';
   return [
     {
-      summary: `Take ${subnetLabels(snapshot, ids)} out of the group.${after}`,
+      summary: `Remove ${subnetLabels(snapshot, ids)} from the group.${after}`,
       changes: [{ setting: 'subnets', from, to }],
     },
   ];

@@ -23,7 +23,7 @@ function leaveZonesFix(snapshot: Snapshot, bad: string[], offering: string[], sa
   if (drop.length > 0) return drop;
   const kept = group?.zones.filter((zone) => !bad.includes(zone)) ?? [];
   if (group?.subnets.length === 0 && kept.length > 0) {
-    const summary = `Take ${listed(bad)} out of the group's zones.`;
+    const summary = `Remove ${listed(bad)} from the group's zones.`;
     return [{ summary, changes: [{ setting: 'availabilityZones', from: group.zones, to: kept }] }];
   }
   const spare = spareSubnets(snapshot).find(({ zone = '' }) => offering.includes(zone));
@@ -40,7 +40,7 @@ function leaveZonesFix(snapshot: Snapshot, bad: string[], offering: string[], sa
   const instead = offering.length > 0 ? ` Use subnets in ${listed(offering, 6, 'or')}.` : '';
   return [
     {
-      summary: `Take the subnets in ${bad.length > 0 ? listed(bad) : 'that zone'} out of the group; the command finds them.${instead}`,
+      summary: `Remove the subnets in ${bad.length > 0 ? listed(bad) : 'that zone'} from the group. The command finds them.${instead}`,
       snippet: awsCommand(snapshot.subject, 'ec2 describe-subnets', {
         filters: bad.length > 0 ? `Name=availability-zone,Values=${bad.join(',')}` : undefined,
         query: 'Subnets[].[SubnetId,VpcId,AvailabilityZone]',
@@ -58,7 +58,7 @@ export const typeNotInAz = {
     meaning:
       "One of the group's zones does not offer its instance type. Other zones still launch, but Terraform stops at the first failed launch.",
     confirm: "The zones that offer each type are compared with the zones of the group's subnets.",
-    fix: "Take that zone's subnet out of the group, or use a type that every zone offers.",
+    fix: "Remove that zone's subnet from the group, or use a type that every zone offers.",
   },
   sentences: [
     /(?:not supported|unsupported|not available|not offered) in (?:your|the) requested Avail/i,
@@ -120,9 +120,9 @@ export const typeNotInAz = {
     const closed = /no longer supported|constrained/i.test(said.message);
     return {
       headline: closed
-        ? `${where} takes no new instances`
+        ? `${where} does not accept new instances`
         : `${instanceType ?? 'the instance type'} is not offered in ${where}`,
-      evidence: ['This is not a passing shortage. A launch fails each time that Auto Scaling picks that zone.'],
+      evidence: ['This is not a temporary shortage. A launch fails each time that Auto Scaling picks that zone.'],
       facts: { zone: bad[0] },
       fixes: [
         ...leaveZonesFix(snapshot, bad, otherZones(said), said),

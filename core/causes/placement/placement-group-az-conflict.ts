@@ -36,7 +36,7 @@ export const placementGroupAzConflict = {
   identifiedBy: ['placementGroup', 'zone'],
   doc: {
     meaning:
-      'A cluster placement group lives in one zone: that of its first instance. Launches into any other zone fail.',
+      'A cluster placement group is limited to the zone of its first instance. Launches into any other zone fail.',
     confirm: "The group's zones are compared with the zone of the instances in the placement group.",
     fix: "Keep only that zone's subnets, or remove the placement group.",
   },
@@ -64,7 +64,7 @@ export const placementGroupAzConflict = {
         ? `the cluster placement group is in ${pinned}, which the group does not use`
         : `a cluster placement group cannot span the group's ${zones.length} zones`,
       evidence: [
-        `${placementLabel(placement.name)} uses the cluster strategy, so it lives in one zone${pinned ? `: ${pinned}` : ''}.`,
+        `${placementLabel(placement.name)} uses the cluster strategy, so it is limited to one zone${pinned ? `: ${pinned}` : ''}.`,
         `The group launches in ${listed(zones)}.`,
       ],
       facts: { placementGroup: placement.name, zone: pinned, zones },
@@ -93,7 +93,7 @@ export const placementGroupAzConflict = {
     return {
       headline: `the cluster placement group is tied to ${pinned ?? 'another zone'}`,
       evidence: [
-        `${placementLabel(name)} has instances in ${pinned ?? 'another zone'}. A cluster group lives in one zone.`,
+        `${placementLabel(name)} has instances in ${pinned ?? 'another zone'}. A cluster placement group is limited to one zone.`,
       ],
       facts: { placementGroup: name, zone: pinned },
       fixes: [

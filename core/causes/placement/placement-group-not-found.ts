@@ -13,7 +13,7 @@ function missing(snapshot: Snapshot, name: string | undefined, evidence: string)
     evidence: [evidence],
     facts: { placementGroup: name },
     fixes: [
-      removePlacementFix(snapshot, name, 'EC2 then places instances where it likes'),
+      removePlacementFix(snapshot, name, 'EC2 then chooses where to place the instances'),
       {
         summary: 'Create the placement group again, with the strategy that it had: spread, partition or cluster.',
         snippet: create

@@ -50,7 +50,7 @@ export const placementGroupSpreadLimit = {
   traits: LAUNCH_FAULT,
   doc: {
     meaning:
-      'A spread placement group holds seven running instances in each zone. AWS often reports the eighth as a shortage of capacity, but this one never clears.',
+      'A spread placement group holds seven running instances in each zone. AWS often reports the eighth as a shortage of capacity, but this does not clear by itself.',
     confirm:
       "The desired capacity is compared with seven for each zone, and the placement group's instances are counted. A refresh that launches first needs room above the desired capacity.",
     fix: 'Add zones, move to a partition placement group, or remove the placement group.',

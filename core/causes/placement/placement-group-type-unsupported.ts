@@ -36,7 +36,7 @@ export const placementGroupTypeUnsupported = {
   identifiedBy: ['instanceType', 'strategy'],
   doc: {
     meaning:
-      "The instance type cannot join a placement group of this strategy. Burstable (t2, t3, t3a, t4g), flex and Mac types support spread and partition, but not cluster. AWS's message reads as if no placement group would do.",
+      "The instance type cannot join a placement group of this strategy. Burstable (t2, t3, t3a, t4g), flex and Mac types support spread and partition, but not cluster. AWS's message wrongly suggests that the type supports no placement group.",
     confirm: "The placement group's strategy is compared with the strategies that each of the group's types supports.",
     fix: 'Remove the placement group, or use a type that supports its strategy. A longer wait or another health check changes nothing.',
   },

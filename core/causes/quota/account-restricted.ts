@@ -15,7 +15,7 @@ export const accountRestricted = {
   traits: LAUNCH_FAULT,
   doc: {
     meaning: 'AWS has blocked the account, is still verifying it, or has not signed it up for EC2.',
-    confirm: 'No call shows this. The message is all there is.',
+    confirm: 'No API call shows this. The message is the only evidence.',
     fix: "Wait up to four hours for a verification. Otherwise read the root user's mail, check the payment method and open a support case.",
   },
   sentences: [
@@ -34,7 +34,9 @@ export const accountRestricted = {
     if (/being (?:validated|verified)|PendingVerification|validation is complete|account is verified/i.test(message)) {
       return {
         headline: 'AWS is still verifying the account for this Region',
-        evidence: ['This happens in a new account, or on first use of a Region. AWS allows itself up to 4 hours.'],
+        evidence: [
+          'This happens in a new account, or on first use of a Region. AWS says that it can take up to 4 hours.',
+        ],
         outlook: 'may-clear',
         fixes: [
           {
@@ -53,11 +55,11 @@ export const accountRestricted = {
       evidence: [
         unsubscribed
           ? 'Its sign-up is not complete, or it was suspended or closed. No setting of the group is at fault.'
-          : 'AWS does this over an unverified identity, a failed payment or suspected misuse. No setting of the group is at fault.',
+          : 'AWS does this because of an unverified identity, a failed payment or suspected misuse. No setting of the group is at fault.',
       ],
       fixes: [
         { summary: "Look for a request from AWS in the root user's mail, and check the payment method in Billing." },
-        supportCaseFix('Ask AWS Support to lift the restriction.'),
+        supportCaseFix('Ask AWS Support to remove the restriction.'),
       ],
     };
   },

@@ -66,7 +66,7 @@ export const ebsQuotaExceeded = {
   identifiedBy: ['quotaCode', 'quota'],
   doc: {
     meaning:
-      "The Region's quota of EBS storage, or of provisioned IOPS, for one volume type is used up. Volumes that outlive their instances often fill it.",
+      "The Region's quota of EBS storage, or of provisioned IOPS, for one volume type is used up. Volumes left behind by terminated instances often fill it.",
     confirm:
       'The volume type comes from the message or the launch template, and its quota is read. Volumes are not listed.',
     fix: 'Delete unattached volumes that nobody needs, or raise the quota.',
@@ -97,7 +97,7 @@ export const ebsQuotaExceeded = {
       const limit = lookUp(snapshot.quotas, code) ?? told;
       const to = limit === undefined ? undefined : wanted(snapshot, type, unit, limit);
       return {
-        summary: `Raise the ${type} quota${to ? ` to ${to} ${unit}` : ''}. Asking is free.`,
+        summary: `Raise the ${type} quota${to ? ` to ${to} ${unit}` : ''}. The request is free.`,
         snippet: raiseCommand(snapshot, 'ebs', code, to ?? unit.toUpperCase()),
       };
     });

@@ -10,10 +10,10 @@ export const fleetQuotaExceeded = {
   traits: LAUNCH_FAULT,
   doc: {
     meaning:
-      'AWS blames a quota of fleet requests. In public reports the real cause is a vCPU quota of 0, or a new or restricted account.',
+      'The message names a quota of fleet requests. In public reports the real cause is a vCPU quota of 0, or a new or restricted account.',
     confirm:
-      "The vCPU quota of the group's types is read. If it is too small for one instance, that is reported instead. The account's standing cannot be read.",
-    fix: 'Raise the vCPU quota if it is 0. Otherwise ask AWS Support to lift the restriction.',
+      "The vCPU quota of the group's types is read. If it is too small for one instance, that is reported instead. Whether the account is restricted cannot be read.",
+    fix: 'Raise the vCPU quota if it is 0. Otherwise ask AWS Support to remove the restriction.',
   },
   sentences: [/(?:quota|limit) for (?:the )?max(?:imum)? Fleet|maximum (?:number of )?(?:Spot )?Fleet Requests/i],
   codes: ['MaxFleetCountExceeded', 'MaxSpotFleetRequestCountExceeded'],
@@ -30,7 +30,7 @@ export const fleetQuotaExceeded = {
     return {
       headline: `AWS refuses fleet requests: ${ruledOut ? 'the account may be restricted' : 'a vCPU quota may be 0, or the account restricted'}`,
       evidence: [
-        'This message seldom means too many fleets. It is mostly seen with a vCPU quota of 0, or in a new or restricted account.',
+        'This message rarely means too many fleets. It is mostly seen with a vCPU quota of 0, or in a new or restricted account.',
         ...quotas.map(quotaEvidence),
       ],
       fixes: [
@@ -40,7 +40,7 @@ export const fleetQuotaExceeded = {
         })),
         supportCaseFix('Ask AWS Support whether the account is restricted, and quote the message.'),
       ],
-      notChecked: ["the account's standing"],
+      notChecked: ['whether the account is restricted'],
     };
   },
 } satisfies Cause;

@@ -22,7 +22,7 @@ const isEligible = (type: InstanceType): boolean => type.freeTier;
 
 const PAID_PLAN_FIX: FixDraft = {
   summary:
-    'Move the account to the paid plan, under Billing and Cost Management in the console. Use beyond your credits is then charged.',
+    'Move the account to the paid plan, under Billing and Cost Management in the console. You then pay for any usage above your credits.',
 };
 
 function eligibleTypeFix(snapshot: Snapshot, faulty: TypeUse[]): FixDraft[] {
@@ -40,7 +40,7 @@ function eligibleTypeFix(snapshot: Snapshot, faulty: TypeUse[]): FixDraft[] {
   const list: FixDraft = {
     summary: fix
       ? 'Or choose from the types that this account may launch.'
-      : `Use an eligible type, such as ${listed(usual, 8, 'or')}. This lists the account's own.`,
+      : `Use an eligible type, such as ${listed(usual, 8, 'or')}. This lists the eligible types for this account.`,
     snippet: awsCommand(snapshot.subject, 'ec2 describe-instance-types', {
       filters: 'Name=free-tier-eligible,Values=true',
       query: 'InstanceTypes[].InstanceType',

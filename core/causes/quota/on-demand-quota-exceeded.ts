@@ -23,7 +23,7 @@ export const onDemandQuotaExceeded = {
     meaning:
       "The account's On-Demand vCPU quota for the type's family is used up in this Region. For GPU and other special families it starts at 0. Old messages count instances.",
     confirm: "The type gives the quota's code, and its value is read from Service Quotas. Usage is not read.",
-    fix: 'Raise the quota, with room for the instances that a refresh launches before it ends old ones.',
+    fix: 'Raise the quota, with room for the instances that a refresh launches before it terminates old ones.',
   },
   sentences: [
     /requested more vCPU|Instances\W{1,3}VcpuLimit|more vCPU capacity than your/i,

@@ -8,8 +8,8 @@ const TAKES_EFFECT = 10 * MINUTE;
 export function raisedSince(said: Said, now: Instant, told: number, value: number, unit: string): Finding | undefined {
   if (now - (said.failures[0]?.startedAt ?? 0) > TAKES_EFFECT) return undefined;
   return {
-    headline: `the quota is now ${value} ${unit}, but the last launch was held to ${told}`,
-    evidence: ['A raised quota takes some minutes to reach EC2.'],
+    headline: `the quota is now ${value} ${unit}, but the last launch was limited to ${told}`,
+    evidence: ['A raised quota takes a few minutes to reach EC2.'],
     facts: { quota: value },
     outlook: 'may-clear',
     fixes: [

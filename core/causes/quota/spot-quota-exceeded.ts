@@ -19,9 +19,9 @@ export const spotQuotaExceeded = {
   identifiedBy: ['quotaCode'],
   doc: {
     meaning:
-      "The account's Spot quota for the type's family is used up, or is 0. The message speaks of a count, but the quota is in vCPUs.",
+      "The account's Spot quota for the type's family is used up, or is 0. The message mentions a count, but the quota is in vCPUs.",
     confirm: "The type gives the quota's code, and its value is read from Service Quotas. Usage is not read.",
-    fix: 'Raise the Spot quota of that family. On-Demand has a quota of its own, so it can fill the gap.',
+    fix: 'Raise the Spot quota of that family. On-Demand has a quota of its own, so On-Demand Instances can cover the missing capacity.',
   },
   sentences: [/Max(?:imum)? spot instance (?:request )?count (?:has been )?exceed/i],
   codes: ['MaxSpotInstanceCountExceeded'],

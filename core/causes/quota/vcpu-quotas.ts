@@ -88,13 +88,13 @@ export function raiseQuotaFix(snapshot: Snapshot, quota: VcpuQuota, told?: numbe
   const each = Math.max(0, ...quota.sizes);
   const fit = each > 0 ? instancesToFit(snapshot) : undefined;
   const ask = (value: number | undefined, reason: string): FixDraft => ({
-    summary: `Raise the ${quota.market} quota for ${quota.family} types${value ? ` to ${value} vCPUs` : ''}. ${reason} Asking is free; AWS can take from minutes to days.`,
+    summary: `Raise the ${quota.market} quota for ${quota.family} types${value ? ` to ${value} vCPUs` : ''}. ${reason} The request is free. AWS can take from minutes to days.`,
     snippet: raiseCommand(snapshot, 'ec2', quota.code, value ?? 'VCPUS'),
     notChecked: ['what other instances use', 'open requests'],
   });
   if (!fit)
     return limit === undefined
-      ? ask(undefined, 'Count every running instance of them.')
+      ? ask(undefined, 'Count every running instance of those types.')
       : ask(doubled(limit, each), `It is ${limit} now.`);
   const count = fit.spare + (limit === undefined ? fit.desired : fit.missing);
   const room = `${counted(count, limit === undefined ? 'instance' : 'more instance')} of ${counted(each, 'vCPU')}, with ${fit.spare} spare for replacements`;

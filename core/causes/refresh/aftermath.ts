@@ -33,10 +33,12 @@ export function rollbackSentences(snapshot: Snapshot, { refresh, undo }: Episode
     }
     return undo.endedAt === undefined
       ? [`${by} is rolling back through ${second}.`]
-      : [`${by} tried to roll back through ${second}. That ended as ${undo.status}${atTime(undo.endedAt, now)}.`];
+      : [
+          `${by} tried to roll back through ${second}. It ended with status ${undo.status}${atTime(undo.endedAt, now)}.`,
+        ];
   }
   if (refresh.status === 'RollbackSuccessful')
-    return [`Auto Scaling ended its rollback${atTime(refresh.endedAt, now)}.`];
+    return [`Auto Scaling finished its rollback${atTime(refresh.endedAt, now)}.`];
   if (refresh.status === 'RollbackFailed') return [`Auto Scaling's rollback failed${atTime(refresh.endedAt, now)}.`];
   if (refresh.status === 'RollbackInProgress') return ['Auto Scaling is rolling it back.'];
   if (refresh.preferences.autoRollback && !refresh.status.startsWith('Cancel')) {
@@ -49,5 +51,5 @@ export function rollbackSentences(snapshot: Snapshot, { refresh, undo }: Episode
   const rest = refresh.desired
     ? 'the old configuration'
     : "the group's own configuration, which this refresh was rolling out";
-  return [`Nobody rolls it back: replaced instances stay. Later launches use ${rest}.`];
+  return [`There is no automatic rollback, so the new instances stay. Later launches use ${rest}.`];
 }

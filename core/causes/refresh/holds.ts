@@ -59,7 +59,7 @@ function allowancesOf(snapshot: Snapshot, refresh: Tracked): Allowance[] {
   const unannounced = (nearCheckpoint(snapshot, refresh) ?? 0) > (announcedPause(refresh)?.checkpoint ?? 0);
   const batch = [
     // Both run from InService, side by side.
-    grace > warmup ? { what: 'grace period', seconds: grace } : { what: 'warm-up', seconds: warmup },
+    grace > warmup ? { what: 'grace period', seconds: grace } : { what: 'warmup', seconds: warmup },
     { what: 'launch hook', seconds: hookTime(snapshot, 'launching', 'Pending:Wait') },
     { what: 'termination hook', seconds: hookTime(snapshot, 'terminating', 'Terminating:Wait') },
     { what: 'connection draining', seconds: drainTime(snapshot, refresh) },
@@ -69,7 +69,7 @@ function allowancesOf(snapshot: Snapshot, refresh: Tracked): Allowance[] {
   const moreBatches = Math.ceil(1 / positionOf(snapshot, refresh).batch) - 1;
   return [
     ...batch,
-    { what: 'further batches', seconds: moreBatches * totalOf(batch) },
+    { what: 'later batches', seconds: moreBatches * totalOf(batch) },
     { what: 'checkpoint delay', seconds: unannounced ? delayOf(preferences) : 0 },
     { what: 'bake time', seconds: refresh.status === 'Baking' ? (preferences.bakeTime ?? 0) : 0 },
   ].filter(({ seconds }) => seconds > 0);

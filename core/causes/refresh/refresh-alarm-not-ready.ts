@@ -23,7 +23,7 @@ function namesOf(alarms: NamedAlarm[]): string[] {
 function dataFix(snapshot: Snapshot, names: string[]): FixDraft {
   return {
     summary:
-      'See which metric the alarm reads. If that metric is silent when all is well, set the alarm to treat missing data as notBreaching.',
+      'See which metric the alarm reads. If that metric has no data when the service is healthy, set the alarm to treat missing data as notBreaching.',
     snippet: awsCommand(snapshot.subject, 'cloudwatch describe-alarms', {
       'alarm-names': names,
       'alarm-types': ['MetricAlarm', 'CompositeAlarm'],
@@ -75,16 +75,16 @@ function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
     headline: `the ${backwards ? 'rollback' : 'refresh'} is halted: ${alarmWords(names)} ${names.length > 1 ? 'have' : 'has'} no data`,
     evidence: [
       ...halting.map((alarm) => stateSentence(alarm, now)),
-      `${HALTS} Refresh ${refresh.id} is waiting${atPercent(refresh.percentage)}, and goes on when the alarm is OK.`,
+      `${HALTS} Refresh ${refresh.id} is waiting${atPercent(refresh.percentage)}, and continues when the alarm is OK.`,
       ...fleetSentences(snapshot, refresh),
     ],
     facts: { ...about(snapshot, refresh).facts, alarms: names },
     fixes: [
       dataFix(snapshot, names),
-      preferenceFix(snapshot, 'Leave the alarm out until it has data. It then guards nothing.', [
+      preferenceFix(snapshot, 'Leave the alarm out until it has data. The alarm then does not protect the refresh.', [
         { setting: 'refreshAlarms', from: alarms, to: alarms.filter((name) => !names.includes(name)) },
       ]),
-      ...(backwards ? [] : [stopFix(snapshot, 'To give up on this deploy')]),
+      ...(backwards ? [] : [stopFix(snapshot, 'To stop this deploy')]),
     ],
     outlook: 'may-clear',
     severity: 'error',
@@ -126,7 +126,7 @@ export const refreshAlarmNotReady = {
     meaning:
       'An alarm of the refresh is not OK. AWS then refuses to start the refresh, and halts a running one while the alarm has no data. A new alarm starts with no data.',
     confirm: "The alarms' states are read. Before a deploy, an alarm that the same code creates gives an info note.",
-    fix: 'Deploy the alarm first and wait until it is OK. If its metric is silent when all is well, treat missing data as not breaching.',
+    fix: 'Deploy the alarm first and wait until it is OK. If its metric has no data when the service is healthy, treat missing data as not breaching.',
   },
   sentences: [
     /CloudWatch monitor (?:is in|has|does not)/i,
@@ -149,7 +149,7 @@ export const refreshAlarmNotReady = {
       },
       {
         summary:
-          'Then deploy again. Terraform has updated the group already and will plan nothing, so start its refresh yourself and add your preferences.',
+          'Then deploy again. Terraform has already updated the group, so its next plan is empty. With Terraform, start the refresh yourself and add your preferences.',
         snippet: groupCommand(snapshot, 'start-instance-refresh'),
       },
     ],

@@ -8,7 +8,7 @@ import { firingAlarms } from './holds.js';
 import { diagnoseFix, retryFix } from './refresh-fixes.js';
 import { about, fleetSentences } from './sentences.js';
 
-const READ_HISTORY = "See what set the alarm off, and compare that time with the new instances' logs.";
+const READ_HISTORY = "See what triggered the alarm, and compare that time with the new instances' logs.";
 const WHEN_MENDED = 'When the fault is fixed and the alarm is OK';
 
 function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
@@ -72,9 +72,9 @@ export const refreshAlarmTriggered = {
   traits: ['aboutRefresh'],
   doc: {
     meaning:
-      "One of the refresh's CloudWatch alarms fired, which fails the refresh. Auto Scaling rolls it back if auto-rollback is on. A CloudFormation stack rolls back through a second refresh. Otherwise nobody does.",
-    confirm: "The alarm was in state ALARM when the refresh stopped, or AWS's reason blames an alarm.",
-    fix: 'Find what set the alarm off, fix it, and deploy again once the alarm is OK.',
+      "One of the refresh's CloudWatch alarms fired, which fails the refresh. Auto Scaling rolls it back if auto-rollback is on. A CloudFormation stack rolls back through a second refresh. Otherwise there is no rollback.",
+    confirm: "The alarm was in state ALARM when the refresh stopped, or AWS's reason gives an alarm as the cause.",
+    fix: 'Find what triggered the alarm, fix it, and deploy again once the alarm is OK.',
   },
   // AWS does not document its wording, so these take any sentence that ties a refresh's end to an alarm.
   sentences: [

@@ -7,9 +7,9 @@ export const refreshAlreadyRunning = {
   traits: ['aboutRefresh'],
   doc: {
     meaning:
-      "A call was refused because a refresh is under way. A group runs one refresh at a time, and one with a desired configuration also locks the group's launch template and mixed instances policy.",
+      "A call was refused because a refresh is in progress. A group runs one refresh at a time. A refresh with a desired configuration also locks the group's launch template and mixed instances policy.",
     confirm: 'The message says so. `diagnose GROUP` shows what the running refresh waits for.',
-    fix: 'Wait for the refresh to end, or cancel it. Then repeat the call.',
+    fix: 'Wait for the refresh to finish, or cancel it. Then repeat the call.',
   },
   sentences: [
     /\bInstance Refresh is already in progress/i,
@@ -32,7 +32,7 @@ export const refreshAlreadyRunning = {
         'A refresh that is paused at a checkpoint, baking or rolling back still counts.',
       ],
       fixes: [
-        diagnoseFix(snapshot, 'Wait for it to end, then try again.', { wait: true }),
+        diagnoseFix(snapshot, 'Wait for it to finish, then try again.', { wait: true }),
         stopFix(snapshot, 'If you cannot wait'),
       ],
     };

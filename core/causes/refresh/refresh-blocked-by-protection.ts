@@ -76,7 +76,7 @@ function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
       ...fleetSentences(snapshot, refresh),
     ],
     facts: { ...about(snapshot, refresh).facts, instanceIds: [...blockers.protectedIds, ...blockers.standbyIds] },
-    fixes: fixesFor(snapshot, blockers, 'The refresh then goes on.', refresh.preferences),
+    fixes: fixesFor(snapshot, blockers, 'The refresh then continues.', refresh.preferences),
     severity: 'error',
     mail: 'at-once',
     key,
@@ -126,7 +126,7 @@ export const refreshBlockedByProtection = {
     return {
       headline: `the refresh ${failed ? 'failed after waiting for' : 'is blocked by'} ${culprit(held)}`,
       evidence: [ONE_HOUR],
-      fixes: fixesFor(snapshot, held, failed ? 'Then start a new refresh.' : 'The refresh then goes on.'),
+      fixes: fixesFor(snapshot, held, failed ? 'Then start a new refresh.' : 'The refresh then continues.'),
     };
   },
 } satisfies Cause;

@@ -10,7 +10,7 @@ export const refreshCancelled = {
   traits: ['aboutRefresh'],
   doc: {
     meaning:
-      'A person or a tool cancelled a refresh. That undoes nothing. Terraform cancels a running refresh when it updates the group. It is a warning, mailed once, only if the group is left part old and part new.',
+      'A person or a tool cancelled a refresh. That undoes nothing. Terraform cancels a running refresh when it updates the group. It is a warning, mailed once, only if the group is left with both old and new instances.',
     confirm: "The refresh's status is read, and the instances are counted by launch template version.",
     fix: 'Start a new refresh, to the new version or back to the old one.',
   },
@@ -32,7 +32,9 @@ export const refreshCancelled = {
       ...about(snapshot, refresh),
       headline: `the refresh ${verb}${atPercent(refresh.percentage)}${split ? ', so old and new instances are mixed' : ''}`,
       evidence: [
-        ended ? stopSentence(setback, now) : `Refresh ${refresh.id} first ends the replacements that it has begun.`,
+        ended
+          ? stopSentence(setback, now)
+          : `Refresh ${refresh.id} first finishes the replacements that it has started.`,
         ...rollbackSentences(snapshot, setback, now),
         ...fleetSentences(snapshot, refresh),
       ],

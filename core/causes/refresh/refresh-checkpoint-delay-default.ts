@@ -89,9 +89,9 @@ export const refreshCheckpointDelayDefault = {
   outlook: 'needs-change',
   traits: ['aboutRefresh'],
   doc: {
-    meaning: 'A refresh with checkpoints and no delay pauses for 3600 s at each one. It looks stuck, and is not.',
+    meaning: 'A refresh with checkpoints and no delay pauses for 3600 s at each one. It looks stuck, but it is not.',
     confirm:
-      'In code, checkpoints are written and the delay is not. On a live group the delay is exactly 3600 s; AWS does not show whether someone chose that.',
+      'The code sets checkpoints but no delay. On a live group the delay is exactly 3600 s; AWS does not show whether someone chose that.',
     fix: 'Set a checkpoint delay for the next refresh. If you want the hour, add this cause to the tag `asg-guardrail:ignore`.',
   },
   wrappers: [/\bCheckpointDelay\\?"? ?[:=] ?\\?"?3600\b/i],
@@ -100,7 +100,7 @@ export const refreshCheckpointDelayDefault = {
 
   explain: (_said, snapshot) => ({
     headline: HEADLINE,
-    evidence: [DEFAULT_SENTENCE, 'The refresh is not stuck. It goes on by itself after each pause.'],
+    evidence: [DEFAULT_SENTENCE, 'The refresh is not stuck. It continues by itself after each pause.'],
     fixes: [delayFix(snapshot)],
     outlook: 'may-clear',
     severity: 'warning',

@@ -23,7 +23,7 @@ export const refreshCheckpointsPartial = {
   outlook: 'needs-change',
   traits: ['aboutRefresh'],
   doc: {
-    meaning: 'The last checkpoint is under 100%. AWS allows that, ends the refresh there and calls it a success.',
+    meaning: 'The last checkpoint is under 100%. AWS allows that, ends the refresh there and reports success.',
     confirm: "The checkpoints are read from the code, or from the group's newest refresh.",
     fix: 'End the list with 100, unless you mean to replace only a part of the group.',
   },

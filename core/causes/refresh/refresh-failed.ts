@@ -14,8 +14,8 @@ import { searchForReason } from './unexplained.js';
 function whileRetrying(snapshot: Snapshot, setback: Setback, later: Refresh, now: Instant): Finding {
   return {
     headline: 'an earlier refresh failed, and a new one is running',
-    evidence: [stopSentence(setback, now), `Refresh ${later.id} has not ended yet.`],
-    fixes: [diagnoseFix(snapshot, 'Follow the new refresh to its end.', { wait: true })],
+    evidence: [stopSentence(setback, now), `Refresh ${later.id} has not finished yet.`],
+    fixes: [diagnoseFix(snapshot, 'Follow the new refresh until it finishes.', { wait: true })],
     outlook: 'may-clear',
     severity: 'warning',
   };
@@ -43,9 +43,9 @@ export const refreshFailed = {
   traits: ['aboutRefresh', 'givesNoReason'],
   doc: {
     meaning:
-      'An instance refresh failed, and no alarm is to blame. Terraform does not notice: its apply has ended well, and its next plan is empty. The note stays for a day, or until a later refresh succeeds.',
+      'An instance refresh failed, and no alarm caused it. Terraform does not notice: its apply has succeeded, and its next plan is empty. The note stays for a day, or until a later refresh succeeds.',
     confirm: "The refresh's status and reason are read, and the instances are counted by launch template version.",
-    fix: 'Fix what the reason or the failed launches point to, then start a new refresh.',
+    fix: 'Fix the problem that AWS gives as the reason, or that the failed launches show. Then start a new refresh.',
   },
   wrappers: [
     /\bRefresh could not be completed/i,
@@ -74,7 +74,7 @@ export const refreshFailed = {
   explain: (_said, snapshot) => ({
     headline: 'an instance refresh failed',
     evidence: [
-      'AWS fails a refresh when an alarm fires, or after an hour in which new instances did not launch or turn healthy.',
+      'AWS fails a refresh when an alarm fires, or after an hour in which new instances did not launch or become healthy.',
       'Instances that it had replaced stay, unless auto-rollback or a CloudFormation stack rolls them back.',
     ],
     fixes: [diagnoseFix(snapshot, 'Find the cause, and how many instances run each version.')],

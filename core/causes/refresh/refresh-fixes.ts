@@ -17,7 +17,9 @@ export function diagnoseFix(snapshot: Snapshot, summary: string, options: Comman
 
 /** A change of preferences. Outside a plan or template, it says that a running refresh will not take it. */
 export function preferenceFix(snapshot: Snapshot, summary: string, changes: Change[]): FixDraft {
-  const caveat = isBeforeDeploy(snapshot) ? '' : ' This is for the next refresh: no call edits a running one.';
+  const caveat = isBeforeDeploy(snapshot)
+    ? ''
+    : ' This applies to the next refresh. A running refresh cannot be changed.';
   return { summary: summary + caveat, changes };
 }
 
@@ -58,7 +60,7 @@ function startCommand(snapshot: Snapshot, { preferences }: Refresh): string {
 /** How to try again. A refresh with no desired configuration uses the group's own, so only that one can be repeated. */
 export function retryFix(snapshot: Snapshot, refresh: Tracked, when: string): FixDraft {
   if (stackOf(snapshot) !== undefined) {
-    return { summary: `${when}, deploy the stack again. It takes no update until its rollback has ended.` };
+    return { summary: `${when}, deploy the stack again. It cannot be updated until its rollback has finished.` };
   }
   if (refresh.desired || refresh.eventsOnly) {
     return { summary: `${when}, start a new refresh with the launch template version that you want.` };

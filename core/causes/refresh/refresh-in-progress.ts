@@ -13,14 +13,17 @@ import { about, atPercent, atTime, checkpointWords, fleetSentences, pauseSentenc
 
 /** What each of AWS's reasons waits for. One condition comes under several headlines, so conditions are first. */
 const WAITS: [RegExp, string][] = [
-  [/is warming up|to warm up/i, 'A new instance is warming up. The refresh goes on when the warm-up time has passed.'],
+  [
+    /is warming up|to warm up/i,
+    'A new instance is warming up. The refresh continues when the warm-up time has passed.',
+  ],
   [
     /insufficient data/i,
-    "An instance has no health result yet. EC2's takes a few minutes. A load balancer's can take the whole grace period.",
+    'An instance has no health result yet. EC2 status checks take a few minutes. Load balancer checks can take the whole grace period.',
   ],
   [/terminating/i, 'An old instance is shutting down, after connection draining and any termination hook.'],
   [/\bbak(?:e|ing)\b/i, 'Every instance is replaced. The refresh ends when its bake time has passed.'],
-  [/checkpoint/i, 'It goes on after the checkpoint delay, which is 3600 s unless one is set.'],
+  [/checkpoint/i, 'It continues after the checkpoint delay, which is 3600 s unless one is set.'],
 ];
 
 function waitSentences(reason = ''): string[] {
@@ -31,14 +34,15 @@ function waitSentences(reason = ''): string[] {
 function warmupSentences(snapshot: Snapshot, refresh: Refresh, now: Instant): string[] {
   const launch = workOf(snapshot, refresh).find(({ kind, endedAt }) => kind === 'launch' && endedAt !== undefined);
   const until = (launch?.endedAt ?? 0) + warmupOf(snapshot, refresh.preferences) * SECOND;
-  return until > now ? [`The newest instance ends its warm-up by ${clockTime(until, now)}.`] : [];
+  return until > now ? [`The newest instance finishes its warmup by ${clockTime(until, now)}.`] : [];
 }
 
 function orderSentence(snapshot: Snapshot, { preferences }: Refresh): string {
   const policy = groupOf(snapshot)?.maintenancePolicy;
   const { minHealthy = policy?.minHealthy ?? 90, maxHealthy = policy?.maxHealthy ?? 100 } = preferences;
-  if (minHealthy >= 100) return 'It launches before it terminates, so the group can be over its size for a while.';
-  return `The group can be ${maxHealthy > 100 ? 'over or under' : 'under'} its size for a while.`;
+  if (minHealthy >= 100)
+    return 'It launches before it terminates, so the group can be above its desired capacity for a while.';
+  return `The group can be ${maxHealthy > 100 ? 'above or below' : 'below'} its desired capacity for a while.`;
 }
 
 function stageOf(snapshot: Snapshot, refresh: Tracked, now: Instant): Pick<Finding, 'headline' | 'evidence'> {
@@ -86,9 +90,9 @@ export const refreshInProgress = {
   traits: ['aboutRefresh'],
   doc: {
     meaning:
-      'An instance refresh is in an ordinary wait: warm-up, health data, termination, a checkpoint or bake time. Its percentage can be under a checkpoint that it has reached, because an instance counts only after its warm-up.',
+      'An instance refresh is in a normal wait: warmup, health data, termination, a checkpoint or bake time. Its percentage can be under a checkpoint that it has reached, because an instance counts only after its warmup.',
     confirm: "The refresh's status and reason are read, and its events give the time at which a pause ends.",
-    fix: 'None is needed. `diagnose GROUP --wait` follows the refresh to its end.',
+    fix: 'None is needed. `diagnose GROUP --wait` follows the refresh until it finishes.',
   },
   wrappers: [
     /Waiting for (?:remaining instances to be|instances to warm|terminating instances|bake time|(?:the )?checkpoint)/i,
@@ -121,7 +125,7 @@ export const refreshInProgress = {
   explain({ message, values }, snapshot) {
     const left = values.secondsLeft ? [`${duration(Number(values.secondsLeft))} of bake time were left.`] : [];
     return {
-      headline: 'an instance refresh is in an ordinary wait',
+      headline: 'an instance refresh is in a normal wait',
       evidence: [...waitSentences(message), ...left, 'This text reports no fault.'],
       fixes: [diagnoseFix(snapshot, 'Follow the refresh. This stops as soon as waiting cannot help.', { wait: true })],
       severity: 'info',

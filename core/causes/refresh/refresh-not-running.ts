@@ -6,7 +6,7 @@ export const refreshNotRunning = {
   outlook: 'needs-change',
   traits: ['aboutRefresh'],
   doc: {
-    meaning: 'A call to cancel or roll back a refresh was refused, because no refresh is under way.',
+    meaning: 'A call to cancel or roll back a refresh was refused, because no refresh is in progress.',
     confirm: "The message says so. The group's list of refreshes shows how the last one ended.",
     fix: 'A refresh that has ended cannot be rolled back: start a new one to the old version. A script that cancels before it starts can ignore this error.',
   },

@@ -15,15 +15,15 @@ const LONGEST_WAIT = 172_800;
 const MOST_ALARMS = 10;
 
 const ORDER = {
-  rule: 'Checkpoints must rise from 1 to 100, with no repeats.',
-  remedy: 'Sort the checkpoints and drop repeats.',
+  rule: 'Checkpoints must rise from 1 to 100, with no duplicates.',
+  remedy: 'Sort the checkpoints and remove duplicates.',
 };
 const LONE_DELAY = {
   rule: 'A checkpoint delay needs checkpoints.',
   remedy: 'Remove the checkpoint delay, or add checkpoints.',
 };
 const LONE_MAX = {
-  rule: 'A maximum healthy percentage needs a minimum beside it.',
+  rule: 'A maximum healthy percentage needs a minimum too.',
   remedy: 'Give a minimum healthy percentage too.',
 };
 const RANGE = {
@@ -98,8 +98,8 @@ function* faultsOf({ refresh, rollingUpdate, unresolved }: Deploy): Iterable<Fau
   }
   if (alarms.length > MOST_ALARMS) {
     yield {
-      rule: `A refresh takes ${MOST_ALARMS} alarms at most. It has ${alarms.length}.`,
-      remedy: 'Join the alarms in a composite alarm, and name that one.',
+      rule: `A refresh can have ${MOST_ALARMS} alarms at most. It has ${alarms.length}.`,
+      remedy: 'Combine the alarms in a composite alarm, and name that one.',
     };
   }
   if (rollingUpdate) yield TWO_POLICIES;
@@ -134,8 +134,8 @@ export const refreshPreferencesInvalid = {
   traits: ['aboutRefresh'],
   doc: {
     meaning:
-      'AWS refuses the refresh as it is written: checkpoints out of order, a bad healthy range, a value past its limit, a missing desired configuration, or a rolling update policy beside it.',
-    confirm: "The preferences in the code are checked against AWS's rules. Values that are computed are not judged.",
+      'AWS refuses the refresh as it is written: checkpoints out of order, a bad healthy range, a value past its limit, a missing desired configuration, or a rolling update policy on the same group.',
+    confirm: "The preferences in the code are checked against AWS's rules. Values that are computed are not checked.",
     fix: 'Correct the preference that the note names.',
   },
   sentences: WORDINGS.map(([pattern]) => pattern),

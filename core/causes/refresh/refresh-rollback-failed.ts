@@ -28,7 +28,7 @@ export const refreshRollbackFailed = {
     meaning:
       "The rollback of a refresh failed too, or a stack's second refresh did not finish. Nothing more happens by itself. It gets a mail of its own.",
     confirm: "The refreshes' statuses are read, and the instances are counted by launch template version.",
-    fix: "Find why the old configuration does not come up. Then refresh to a version that works, or continue the stack's rollback.",
+    fix: "Find why the old configuration does not start. Then refresh to a version that works, or continue the stack's rollback.",
   },
   sentences: [/\binstance refresh rollback (?:has )?failed\b/i, /\bRollback could not be completed/i],
   wrappers: [/\bRollbackFailed\b/i],
@@ -48,7 +48,8 @@ export const refreshRollbackFailed = {
       ],
       fixes: [
         {
-          summary: 'Find why the old configuration did not come up. Its image may be gone, or both may share a fault.',
+          summary:
+            'Find why the old configuration did not start. Its image may be gone, or both versions may have the same fault.',
           snippet: groupCommand(snapshot, 'describe-scaling-activities', { 'max-items': 10 }),
         },
         recoveryFix(snapshot, setback),
@@ -64,6 +65,6 @@ export const refreshRollbackFailed = {
   explain: (_said, snapshot) => ({
     headline: 'the rollback of an instance refresh failed',
     evidence: ['Nothing will finish the rollback by itself. The group may run both versions.'],
-    fixes: [diagnoseFix(snapshot, 'Find why the old configuration did not come up.'), { summary: BY_HAND }],
+    fixes: [diagnoseFix(snapshot, 'Find why the old configuration did not start.'), { summary: BY_HAND }],
   }),
 } satisfies Cause;

@@ -33,7 +33,7 @@ export const refreshRollbackUnavailable = {
   traits: ['aboutRefresh'],
   doc: {
     meaning:
-      'Auto-rollback is on, or a rollback was asked for, and AWS refuses it. A rollback needs a desired configuration, a numbered launch template version on the group, and an image id that is no SSM parameter.',
+      'Auto-rollback is on, or a rollback was asked for, and AWS refuses it. A rollback needs a desired configuration, a numbered launch template version on the group, and an image id that is not an SSM parameter.',
     confirm: "The code's launch template version and image are read.",
     fix: 'Use a numbered version and a plain image id, or turn auto-rollback off.',
   },

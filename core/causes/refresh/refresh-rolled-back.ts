@@ -8,7 +8,7 @@ import { diagnoseFix, retryFix } from './refresh-fixes.js';
 import { about, fleetSentences } from './sentences.js';
 import { searchForReason } from './unexplained.js';
 
-const MEND_CODE = 'Take the change out of your code, or fix it. If not, a later deploy can bring it back.';
+const MEND_CODE = 'Remove the change from your code, or fix it. Otherwise a later deploy can apply it again.';
 
 function whyAndWhatNext(snapshot: Snapshot, setback: Setback, now: Instant): Pick<Finding, 'evidence' | 'fixes'> {
   const { refresh, byPerson } = setback;
@@ -30,8 +30,8 @@ export const refreshRolledBack = {
     meaning:
       'A refresh is being rolled back, or was: by Auto Scaling, by a CloudFormation stack through a second refresh, or on request. After a failure it is an error. On request it is a warning, mailed once.',
     confirm:
-      "The refresh's status and rollback reason are read. AWS does not mark a stack's rollback. On a stack's group, a refresh counts as one if it starts within ten minutes of a failure, or within an hour and goes to an older version.",
-    fix: 'Fix the change or take it out of the code, then deploy again.',
+      "The refresh's status and rollback reason are read. AWS does not mark a stack's rollback. On a stack's group, a refresh counts as a rollback if it starts within ten minutes of a failure. It also counts if it starts within an hour and goes to an older version.",
+    fix: 'Fix the change or remove it from the code, then deploy again.',
   },
   sentences: [/\bRollback triggered due to user request/i],
   wrappers: [

@@ -17,7 +17,7 @@ type Told = Pick<Finding, 'headline' | 'evidence' | 'fixes' | 'severity' | 'outl
 
 function resumeFix(snapshot: Snapshot, processes: string[]): FixDraft {
   return {
-    summary: `Resume ${listed(processes)}. The refresh then goes on.`,
+    summary: `Resume ${listed(processes)}. The refresh then continues.`,
     snippet: groupCommand(snapshot, 'resume-processes', { 'scaling-processes': processes }),
     notChecked: ['why it was suspended'],
   };
@@ -30,7 +30,7 @@ function suspendedOf(snapshot: Snapshot): string[] {
 function suspension(snapshot: Snapshot, { refresh }: Running): Told {
   const processes = suspendedOf(snapshot);
   return {
-    headline: `the refresh cannot go on while ${listed(processes)} ${processes.length > 1 ? 'are' : 'is'} suspended`,
+    headline: `the refresh cannot continue while ${listed(processes)} ${processes.length > 1 ? 'are' : 'is'} suspended`,
     evidence: [`Refresh ${refresh.id} is waiting${atPercent(refresh.percentage)}.`],
     fixes: [resumeFix(snapshot, processes)],
     severity: 'error',
@@ -59,8 +59,8 @@ function standstill(snapshot: Snapshot, { refresh, backwards }: Running, stall: 
   return {
     headline: `the ${backwards ? 'rollback' : 'refresh'} has made no progress for ${still}`,
     evidence: [
-      `Refresh ${refresh.id} has stood${atPercent(refresh.percentage)} since ${clockTime(stall.since, now)} or earlier.`,
-      `Its settings explain ${duration(totalOf(stall.allowances))}: ${waits}.`,
+      `Refresh ${refresh.id} has been waiting${atPercent(refresh.percentage)} since ${clockTime(stall.since, now)} or earlier.`,
+      `Its settings allow for a wait of ${duration(totalOf(stall.allowances))}: ${waits}.`,
       ...clues(snapshot, refresh),
       'AWS fails a refresh after an hour of replacements that do not work.',
     ],
@@ -80,10 +80,10 @@ export const refreshStalled = {
   traits: ['aboutRefresh', 'givesNoReason'],
   doc: {
     meaning:
-      'A refresh has made no progress for longer than its own settings explain, or a process that it needs is suspended. AWS sends no event for either.',
+      'A refresh has made no progress for longer than its settings allow for, or a process that it needs is suspended. AWS sends no event for either.',
     confirm:
-      'The time without progress is compared with the sum of warm-up or grace period, hook heartbeats, connection draining, any checkpoint delay or bake time, and ten minutes for boot.',
-    fix: 'Resume the suspended process, or fix the launch or termination that the refresh waits for. Else cancel it.',
+      'The time without progress is compared with the sum of warmup or grace period, hook heartbeats, connection draining, any checkpoint delay or bake time, and ten minutes for boot.',
+    fix: 'Resume the suspended process, or fix the launch or termination that the refresh waits for. Otherwise cancel the refresh.',
   },
   symptomOf: ROOT_CAUSES,
 
@@ -99,7 +99,7 @@ export const refreshStalled = {
       ...about(snapshot, refresh),
       ...told,
       evidence: [...told.evidence, ...fleetSentences(snapshot, refresh)],
-      fixes: [...told.fixes, ...(stoppable ? [stopFix(snapshot, 'To give up on this deploy')] : [])],
+      fixes: [...told.fixes, ...(stoppable ? [stopFix(snapshot, 'To stop this deploy')] : [])],
       mail: 'at-once',
       key,
       awsSaid: refresh.reason,

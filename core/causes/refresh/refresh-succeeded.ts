@@ -10,7 +10,7 @@ export const refreshSucceeded = {
   outlook: 'may-clear',
   traits: ['aboutRefresh'],
   doc: {
-    meaning: "An instance refresh ended well in the last hour. A stack's rollback does not count as one.",
+    meaning: "An instance refresh succeeded in the last hour. A stack's rollback does not count as one.",
     confirm: "The refresh's status is read, and the instances are counted by launch template version.",
     fix: 'None is needed.',
   },
@@ -46,7 +46,7 @@ export const refreshSucceeded = {
 
   explain: () => ({
     headline: 'an instance refresh succeeded',
-    evidence: ['On a CloudFormation group, the refresh that rolls the stack back ends with these words too.'],
+    evidence: ['On a CloudFormation group, the refresh that rolls the stack back ends with the same message.'],
     fixes: [],
     severity: 'info',
   }),

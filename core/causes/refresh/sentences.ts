@@ -48,8 +48,8 @@ export function checkpointWords({ checkpoint }: Pause): string {
 export function pauseSentences(snapshot: Snapshot, refresh: Refresh, pause: Pause, now: Instant): string[] {
   const time = clockTime(pause.until, now);
   const when = pause.announced
-    ? `Refresh ${refresh.id} is not stuck. It goes on by itself at ${time}.`
-    : `Refresh ${refresh.id} is idle at a checkpoint, so it seems to be paused. It should go on by about ${time}.`;
+    ? `Refresh ${refresh.id} is not stuck. It continues by itself at ${time}.`
+    : `Refresh ${refresh.id} is idle at a checkpoint, so it seems to be paused. It should continue by about ${time}.`;
   const { percentage } = refresh;
   if (percentage === undefined || percentage >= (pause.checkpoint ?? 0)) return [when];
   const { instances = [], desired = instances.length } = groupOf(snapshot) ?? {};
@@ -57,7 +57,7 @@ export function pauseSentences(snapshot: Snapshot, refresh: Refresh, pause: Paus
   const fits = instances.length > desired && done > 0 && Math.abs((100 * done) / instances.length - percentage) < 1;
   return [
     when,
-    `AWS shows ${percentage}%, which is under the checkpoint. That is normal: an instance counts only after its warm-up.`,
+    `AWS shows ${percentage}%, which is under the checkpoint. That is normal: an instance counts only after its warmup.`,
     ...(fits
       ? [`The group has ${instances.length} instances for now, and ${done} of ${instances.length} is ${percentage}%.`]
       : []),

@@ -45,7 +45,7 @@ export function searchForReason(
       ...(unread.length > 0 ? [`Its ${alarmWords(unread)} could not be read, and may have fired.`] : []),
     ],
     fixes: [
-      ...(suspects.length > 0 ? [alarmHistoryFix(snapshot, suspects, 'See if an alarm fired.')] : []),
+      ...(suspects.length > 0 ? [alarmHistoryFix(snapshot, suspects, 'See whether an alarm fired.')] : []),
       activities,
     ],
   };

@@ -41,7 +41,7 @@ export function sparesSomeTypes(snapshot: Snapshot, faulty: readonly TypeUse[]):
 function describeSwap(from: InstanceType, to: InstanceType): string {
   const same = from.vcpus === to.vcpus && from.memoryMiB === to.memoryMiB;
   return same
-    ? `${to.name} in place of ${from.name} (both have ${sizeOf(to)})`
+    ? `${to.name} instead of ${from.name} (both have ${sizeOf(to)})`
     : `${to.name} (${sizeOf(to)}; ${from.name} has ${sizeOf(from)})`;
 }
 
@@ -79,5 +79,5 @@ export function dropTypesFix(faulty: readonly TypeUse[]): FixDraft[] {
     changes.push({ setting: 'instanceTypes', of: source.key, from: typesOf(source), to: kept });
   }
   const names = listed(distinct(faulty.map((use) => use.type)));
-  return changes.length > 0 ? [{ summary: `Take ${names} out of the group's types. The others stay.`, changes }] : [];
+  return changes.length > 0 ? [{ summary: `Remove ${names} from the group's types. The others stay.`, changes }] : [];
 }

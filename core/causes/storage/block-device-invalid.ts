@@ -56,7 +56,7 @@ export const blockDeviceInvalid = {
   identifiedBy: ['device', 'virtualName', 'snapshotId'],
   doc: {
     meaning:
-      "EC2 refuses a block device mapping: a device name that is invalid or used twice, a bad virtual name, a missing snapshot, or IOPS, throughput or a flag that the volume's type does not take.",
+      "EC2 refuses a block device mapping: a device name that is invalid or used twice, a bad virtual name, a missing snapshot, or IOPS, throughput or a flag that the volume's type does not support.",
     confirm: 'The device or virtual name in the message is looked for among the mappings.',
     fix: 'Correct the mapping, or go back to the template version that the running instances came from.',
   },

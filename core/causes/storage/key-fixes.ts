@@ -45,7 +45,7 @@ export function policyFix(snapshot: Snapshot, key = 'the key'): FixDraft {
 export function grantFix(snapshot: Snapshot, arn: string | undefined): FixDraft {
   const account = snapshot.subject.account ? `account ${snapshot.subject.account}` : "the group's account";
   return {
-    summary: `${arn ? 'Have' : 'If another account owns the key, have'} its owner allow ${account} to use it and to create grants. Then run this in ${account}.`,
+    summary: `${arn ? 'Ask' : 'If another account owns the key, ask'} its owner to allow ${account} to use it and to create grants. Then run this in ${account}.`,
     snippet: awsCommand(snapshot.subject, 'kms create-grant', {
       'key-id': arn ?? 'KEY_ARN',
       'grantee-principal': serviceRoleOf(snapshot),
@@ -71,15 +71,15 @@ export function enableFix({ subject }: Snapshot, arn: string, state: string): Fi
 /** The way round a key that cannot be fixed. */
 export function otherKeyFix({ subject }: Snapshot, { id, via, volumes }: KeyUse): FixDraft {
   if (via === 'image') return { summary: 'Use an image whose snapshots are encrypted with a key that works.' };
-  const caution = 'Auto Scaling can always use it, but your own rules may require a key of yours.';
+  const caution = 'Auto Scaling can always use it, but your own rules may require a customer managed key.';
   if (via === 'default') {
     return {
-      summary: `Make AWS's own key the default again, for every new volume in the Region. ${caution}`,
+      summary: `Make the AWS managed key the default again, for every new volume in the Region. ${caution}`,
       snippet: awsCommand(subject, 'ec2 reset-ebs-default-kms-key-id'),
     };
   }
   return {
-    summary: `Encrypt with AWS's own key, ${AWS_KEY}. ${caution}`,
+    summary: `Encrypt with the AWS managed key, ${AWS_KEY}. ${caution}`,
     changes: volumes.map(
       ({ source, device }): Change => ({ setting: 'volumeKmsKey', of: source.key, device, from: id, to: AWS_KEY }),
     ),

@@ -100,7 +100,7 @@ export const kmsKeyInaccessible = {
     meaning:
       'Auto Scaling cannot use the KMS key that encrypts a volume, so each instance is terminated as it starts. AWS says "incorrect state" or "Client.InternalError" even when the key is enabled and only its policy is at fault. The key can be the account\'s default EBS key, which no template names.',
     confirm:
-      "The keys of the volumes, the image and the account's default are read: their state, and whether the policy or a grant admits the group's service-linked role. Conditions, Deny statements and service control policies are not judged.",
+      "The keys of the volumes, the image and the account's default are read: their state, and whether the policy or a grant allows the group's service-linked role. Conditions, Deny statements and service control policies are not checked.",
     fix: 'Add the service-linked role to the key policy, with kms:CreateGrant. For a key in another account, create a grant. Enable a disabled key.',
   },
   sentences: [
@@ -137,7 +137,7 @@ export const kmsKeyInaccessible = {
   explain({ message }, snapshot) {
     const namesKey = /KMS/i.test(message);
     if (usesNoOwnKey(snapshot)) {
-      const evidence = ["This message usually means a KMS key, but today no volume takes one of the account's own."];
+      const evidence = ['This message usually means a KMS key, but no volume uses a customer managed key now.'];
       const finding = refusedElsewhere(snapshot, evidence);
       return namesKey ? undefined : { ...finding, headline: 'instances stop at launch with a client error' };
     }
@@ -147,7 +147,7 @@ export const kmsKeyInaccessible = {
     if (own.length > 0 && !suspect) {
       return refusedElsewhere(snapshot, [
         ...own.map(whyUsed),
-        'The key is enabled and admits the service-linked role. If that was just changed, the next launch will work.',
+        'The key is enabled and allows the service-linked role. If that was just changed, the next launch will work.',
         'If not, a condition, a Deny statement or a service control policy may refuse the role.',
       ]);
     }
@@ -156,7 +156,7 @@ export const kmsKeyInaccessible = {
       evidence: [
         ...(suspect ? [whyUsed(suspect)] : []),
         "Most often the key is enabled, and its policy leaves out Auto Scaling's service-linked role.",
-        'Less often, the key is disabled or is waiting to be deleted.',
+        'Less often, the key is disabled or is pending deletion.',
       ],
       facts: { kmsKey: suspect && arnOf(suspect) },
       fixes: accessFixes(snapshot, suspect),

@@ -53,13 +53,13 @@ export const FAULTS: Fault[] = [
   {
     variant: 'instance-store',
     wording: /mappings (?:are )?not supported for instance.store|EBS block device mappings not supported/i,
-    headline: () => 'an instance-store image cannot take EBS mappings',
+    headline: () => 'an instance-store image cannot have EBS mappings',
     advice: 'Use the EBS-backed release of the image, or remove the EBS mappings.',
   },
   {
     variant: 'snapshot-on-device',
     wording: /snapshotId (?:can only|cannot|can't) be modified|only be modified on EBS devices/i,
-    headline: () => 'a mapping sets a snapshot on a device that cannot take one',
+    headline: () => 'a mapping sets a snapshot on a device that cannot have one',
     advice: 'Remove the snapshot id from the mapping of the root device or of an instance store volume.',
   },
   {
@@ -116,7 +116,7 @@ export const FAULTS: Fault[] = [
     variant: 'type-not-in-zone',
     wording: /\bVolumeTypeNotAvailableInZone\b|Availability Zone does not support Provisioned IOPS/i,
     headline: () => "a volume's type is not offered in the zone",
-    advice: "Use a volume type that the zone offers, such as gp2, or take that zone's subnet out of the group.",
+    advice: "Use a volume type that the zone offers, such as gp2, or remove that zone's subnet from the group.",
   },
   {
     variant: 'encryption-unsupported',

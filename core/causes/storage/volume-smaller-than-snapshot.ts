@@ -80,7 +80,7 @@ export const volumeSmallerThanSnapshot = {
   inspect(snapshot, _now, said) {
     const [first, ...rest] = smallerThanImage(snapshot, said);
     if (!first) return undefined;
-    const image = `Image ${imageIdOf(first.source)} fills ${first.device} from a snapshot of ${first.needed} GiB.`;
+    const image = `Image ${imageIdOf(first.source)} creates ${first.device} from a snapshot of ${first.needed} GiB.`;
     return tooSmall(snapshot, [first, ...rest], [image]);
   },
 
@@ -94,7 +94,7 @@ export const volumeSmallerThanSnapshot = {
         .map(({ device }) => ({ source, device })),
     );
     if (suspects.length === 0 && isLaunchKnown(snapshot)) return undefined;
-    const rule = 'A volume cannot be smaller than the snapshot that fills it. A new image may have a larger one.';
+    const rule = 'A volume cannot be smaller than its snapshot. A new image may have a larger one.';
     const [only, other] = suspects;
     if (only && !other && size && needed) {
       return tooSmall(snapshot, [{ ...only, size, needed, snapshotId: values.snapshotId }], [rule]);

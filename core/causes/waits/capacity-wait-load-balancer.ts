@@ -10,7 +10,7 @@ export const capacityWaitLoadBalancer = {
     meaning:
       'Instances launched, but Terraform did not count the right number as healthy behind the load balancer. It waits for that when `min_elb_capacity` or `wait_for_elb_capacity` is set, whatever the health check type.',
     confirm: "The target group's health gives a reason for each instance.",
-    fix: 'Fix the health check or the application. A target group that no listener uses never turns healthy. If more instances were healthy than Terraform wanted, use `min_elb_capacity`.',
+    fix: 'Fix the health check or the application. A target group that no listener uses never becomes healthy. If more instances were healthy than Terraform wanted, use `min_elb_capacity`.',
   },
   wrappers: [
     bareTimeout(/Need (?:at least|exactly) \d{1,6} healthy instances in ELB/),
@@ -44,7 +44,7 @@ export const capacityWaitLoadBalancer = {
       fixes: [
         {
           summary:
-            'Read why the targets fail. A wrong code means the path or the application. A timeout often means a security group. "unused" means that no listener uses the target group.',
+            'Read why the targets fail. A wrong status code points to the path or the application. A timeout often points to a security group. "unused" means that no listener uses the target group.',
           snippet: awsCommand(snapshot.subject, 'elbv2 describe-target-health', { 'target-group-arn': 'ARN' }),
         },
         {

@@ -10,9 +10,9 @@ export const capacityWaitTimeout = {
   traits: ['givesNoReason'],
   doc: {
     meaning:
-      'The deploy tool stopped waiting for instances and gave no reason. Terraform reports only failed activities, so a cancelled launch, a held hook and a slow boot all end like this.',
+      'The deploy tool stopped waiting for instances and gave no reason. Terraform reports only failed activities, so a cancelled launch, a held hook and a slow boot all give this message.',
     confirm:
-      "The message cannot tell them apart. `asg-guardrail diagnose GROUP` reads the group's activities and hooks.",
+      "The message does not show which it is. `asg-guardrail diagnose GROUP` reads the group's activities and hooks.",
     fix: 'Find the reason before you change the wait. Raise the wait only if launches succeed and are slow; `asg-guardrail tune GROUP` gives the number.',
   },
   wrappers: [
@@ -40,7 +40,7 @@ export const capacityWaitTimeout = {
       headline: `${byStack ? 'CloudFormation' : 'Terraform'} gave up${afterTimeout(values)} ${count}, and gave no reason`,
       evidence: [
         "The reason is in the group's activities, not in this message.",
-        'A KMS key that the group may not use, a launch hook that holds instances, and a slow boot can all end like this.',
+        'A KMS key that the group may not use, a launch hook that holds instances, and a slow boot can all give this message.',
       ],
       fixes: [
         { summary: 'Find the reason before you change the wait.', snippet: commandFor('diagnose', snapshot, values) },

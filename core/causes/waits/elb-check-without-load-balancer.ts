@@ -9,7 +9,7 @@ export const elbCheckWithoutLoadBalancer = {
   traits: [],
   doc: {
     meaning:
-      "The group asks for ELB health checks but has no load balancer or target group. Only EC2's checks run, so an instance whose application has died stays in service. It does not make launches fail.",
+      "The group asks for ELB health checks but has no load balancer or target group. Only EC2's checks run, so an instance whose application has crashed stays in service. It does not make launches fail.",
     confirm: "The health check type is compared with the group's attachments.",
     fix: 'Attach the target group, or set the health check type to EC2.',
   },
@@ -22,7 +22,7 @@ export const elbCheckWithoutLoadBalancer = {
     const to = group.healthCheckTypes.filter((type) => type !== 'ELB').join(',') || 'EC2';
     return {
       headline: 'ELB health checks are on, but no load balancer is attached',
-      evidence: ['Nothing checks the application, so an instance stays in service when its application dies.'],
+      evidence: ['Nothing checks the application, so an instance stays in service when its application crashes.'],
       facts: { healthCheckType: from },
       severity: 'warning',
       mail: 'advice',

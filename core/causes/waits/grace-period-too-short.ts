@@ -12,7 +12,7 @@ import { isUnresolved } from './unresolved.js';
 
 function raiseFix({ gracePeriod: from, defaultWarmup }: Group, to: number): FixDraft {
   const cost =
-    defaultWarmup === undefined ? ' A refresh with no warm-up of its own then waits that long for each batch.' : '';
+    defaultWarmup === undefined ? ' A refresh with no warmup of its own then waits that long for each batch.' : '';
   return {
     summary: `Raise the grace period to ${to} s.${cost}`,
     changes: [{ setting: 'gracePeriod', from: from ?? null, to }],
@@ -29,7 +29,7 @@ function beforeDeploy(snapshot: Snapshot, group: Group): Finding | undefined {
   return {
     headline: `with a grace period of ${grace} s, instances can be replaced while they start`,
     evidence: [
-      `The load balancer's checks count ${grace} s after an instance goes in service${group.gracePeriod === undefined ? ', because no grace period is set' : ''}.`,
+      `The load balancer's checks take effect ${grace} s after an instance goes in service${group.gracePeriod === undefined ? ', because no grace period is set' : ''}.`,
       'No launch hook holds the instance until its application is up.',
     ],
     facts: { gracePeriod: grace },
@@ -56,7 +56,7 @@ function afterLoop(
   if (!isLoop(replaced) || watched || changed || launchedAt < first || now - launchedAt <= grace * SECOND)
     return undefined;
   return {
-    headline: `only some new instances turn healthy: a ${grace} s grace period may be too short`,
+    headline: `only some new instances become healthy: a ${grace} s grace period may be too short`,
     evidence: [replacedText(replaced, now), 'Another new instance is healthy now. Nothing shows how long it needed.'],
     facts: { gracePeriod: grace, replaced: replaced.length },
     basis: 'suspected',
@@ -75,7 +75,7 @@ export const gracePeriodTooShort = {
       'The application needs longer to start than the grace period gives it, so health checks replace instances that would have worked.',
     confirm:
       'While instances are being replaced, their target health is read every two minutes. One must be seen to fail its checks and then pass, later than the grace period. Before a deploy, ELB checks with a grace period under 60 s and no launch hook give a warning.',
-    fix: 'Raise the grace period above the measured start-up time, or hold instances with a launch hook until they are ready.',
+    fix: 'Raise the grace period above the measured startup time, or hold instances with a launch hook until they are ready.',
   },
   needs: () => ['target-health'],
 
@@ -93,13 +93,13 @@ export const gracePeriodTooShort = {
     const healthyAt = sample.firstHealthyAt ?? now;
     const wentOn = replaced.some(({ at }) => at > healthyAt);
     return {
-      headline: `instances need up to ${by} s to turn healthy, but the grace period is ${grace} s`,
+      headline: `instances need up to ${by} s to become healthy, but the grace period is ${grace} s`,
       evidence: [
         replacedText(replaced, now),
         `${sample.instanceId} still failed its checks after ${after} s in service, and passed them after ${by} s.`,
         ...(wentOn
           ? []
-          : [`If you repaired something just before ${clockTime(healthyAt, now)}, that may be why it passed.`]),
+          : [`If you fixed something just before ${clockTime(healthyAt, now)}, that may be why it passed.`]),
       ],
       facts: { gracePeriod: grace, healthyWithin: by, replaced: replaced.length },
       basis: wouldHaveSaved ? 'confirmed' : 'suspected',

@@ -43,7 +43,7 @@ export function completeCommand(subject: Subject, hook: Hook | undefined, instan
 export function completeHookFix(subject: Subject, hook: Hook | undefined): FixDraft {
   return {
     summary:
-      "End the start-up script, or the hook's handler, with this call. Its role needs autoscaling:CompleteLifecycleAction. If nothing uses the hook, remove it.",
+      "Make this call at the end of the startup script or the hook's handler. Its role needs autoscaling:CompleteLifecycleAction. If nothing uses the hook, remove it.",
     snippet: completeCommand(subject, hook),
   };
 }

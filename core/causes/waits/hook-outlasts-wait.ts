@@ -57,7 +57,7 @@ function shorterHookFix(hooks: readonly Hook[], wait: number, { summary }: Launc
   if (to < 120 || (summary?.max ?? 0) > to) return [];
   return [
     {
-      summary: `If the hook's work always ends within ${to} s, shorten its timeout to that.`,
+      summary: `If the hook's work always finishes within ${to} s, shorten its timeout to that.`,
       changes: hooks
         .filter(({ heartbeat }) => heartbeat > to)
         .map(({ name, heartbeat }) => ({ setting: 'hookHeartbeat', of: name, from: heartbeat, to })),
@@ -71,9 +71,9 @@ export const hookOutlastsWait = {
   traits: [],
   doc: {
     meaning:
-      'A launch hook can hold an instance for longer than the deploy waits. The deploy then fails with a bare timeout while the instance is still on its way.',
+      'A launch hook can hold an instance for longer than the deploy waits. The deploy then times out with no reason while the instance is still starting.',
     confirm:
-      "The hook's timeout is compared with `wait_for_capacity_timeout`, or with CloudFormation's signal timeout and pause time. A live group is compared with Terraform's default, unless its launches end well within that.",
+      "The hook's timeout is compared with `wait_for_capacity_timeout`, or with CloudFormation's signal timeout and pause time. A live group is compared with Terraform's default, unless its launches finish in much less time.",
     fix: 'Make the deploy wait longer than the hook, or shorten the hook. Make sure that something completes it.',
   },
 
@@ -108,7 +108,7 @@ export const hookOutlastsWait = {
         : [
             ...longerWaitFix(snapshot, history, waits, now),
             ...shorterHookFix(hooks, wait.seconds, history),
-            { summary: `Change nothing if something always completes the hook well within ${wait.seconds} s.` },
+            { summary: `Change nothing if something always completes the hook in much less than ${wait.seconds} s.` },
           ],
     };
   },

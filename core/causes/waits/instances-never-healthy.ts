@@ -72,7 +72,7 @@ function keepOneFix(snapshot: Snapshot): FixDraft[] {
     ];
   return [
     {
-      summary: 'To look inside an instance before it goes, pause replacement. Undo this with resume-processes.',
+      summary: 'To inspect an instance before it is terminated, pause replacement. Undo this with resume-processes.',
       snippet: command('suspend'),
     },
   ];
@@ -91,7 +91,8 @@ function blindFix(snapshot: Snapshot, byLoadBalancer: boolean, instanceId: strin
   if (!byLoadBalancer) {
     const snippet = consoleCommand(snapshot.subject, instanceId);
     return {
-      summary: 'The system itself fails. Read its boot log, and go back to the last image that worked.',
+      summary:
+        'The instance itself fails its status checks. Read its boot log, and go back to the last image that worked.',
       snippet,
     };
   }
@@ -147,7 +148,7 @@ export const instancesNeverHealthy = {
         `None was seen healthy.${oneZone ? ` All were in ${zones[0]}.` : ''}`,
         ...(target
           ? [
-              `${targetGroup ? `Target group ${quoted(targetGroup.name)}` : 'The target group'} says of ${target.instanceId}: ${target.description ?? target.state}${target.reason ? ` (${target.reason})` : ''}.`,
+              `${targetGroup ? `Target group ${quoted(targetGroup.name)}` : 'The target group'} reports for ${target.instanceId}: ${target.description ?? target.state}${target.reason ? ` (${target.reason})` : ''}.`,
             ]
           : []),
       ],

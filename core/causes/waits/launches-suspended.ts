@@ -41,16 +41,16 @@ export const launchesSuspended = {
     const from = group.suspended.map(({ process }) => process);
     const others = from.filter((process) => process !== 'Launch');
     const inCode: FixDraft = {
-      summary: 'If your code suspends Launch, take it out there, or the next deploy suspends it again.',
+      summary: 'If your code suspends Launch, remove it there too, or the next deploy suspends it again.',
       changes: [{ setting: 'suspendedProcesses', from, to: others }],
     };
     if (isBeforeDeploy(snapshot)) {
       return {
         headline: 'the Launch process is suspended, so the group cannot add or replace an instance',
-        evidence: [`The group is to have a capacity of ${capacityOf(group).desired}.`],
+        evidence: [`The desired capacity is ${capacityOf(group).desired}.`],
         severity: 'info',
         fixes: [
-          { ...inCode, summary: 'Take Launch out of the suspended processes, unless you mean to freeze the group.' },
+          { ...inCode, summary: 'Remove Launch from the suspended processes, unless you want to stop all launches.' },
         ],
       };
     }

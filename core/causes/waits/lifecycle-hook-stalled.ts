@@ -43,7 +43,7 @@ function fixesFor({ subject }: Snapshot, hooks: readonly Hook[], instanceId: str
     },
     {
       summary:
-        "Make the start-up script, or the hook's handler, end with that call. Its role needs autoscaling:CompleteLifecycleAction. If nothing uses the hook, remove it.",
+        "Make that call at the end of the startup script or the hook's handler. Its role needs autoscaling:CompleteLifecycleAction. If nothing uses the hook, remove it.",
     },
   ];
 }
@@ -127,7 +127,7 @@ export const lifecycleHookStalled = {
       headline: `a launch hook is holding ${values.instanceId ?? 'a new instance'}`,
       evidence: [
         'The instance has launched, and waits in Pending:Wait (MidLifecycleAction) until something completes the hook or it times out. The default timeout is 3600 s.',
-        'It does not count as healthy until then. Health check settings play no part: checks start after the hook.',
+        'It does not count as healthy until then. Health check settings have no effect: checks start after the hook.',
       ],
       fixes: [
         { summary: 'Find the hook, and see when it times out.', snippet: commandFor('diagnose', snapshot, values) },

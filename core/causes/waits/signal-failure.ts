@@ -8,7 +8,7 @@ export const FAILURE_SIGNAL =
 export function bootLogFixes(subject: Subject, instanceId: string | undefined, lookFor: string): FixDraft[] {
   return [
     {
-      summary: `Read the instance's boot log ${lookFor}. AWS keeps it only for a short time after the instance ends.`,
+      summary: `Read the instance's boot log ${lookFor}. AWS keeps it only for a short time after the instance is terminated.`,
       snippet: consoleCommand(subject, instanceId),
     },
     {
@@ -23,7 +23,7 @@ export const signalFailure = {
   outlook: 'needs-change',
   traits: [],
   doc: {
-    meaning: 'An instance started, and its own start-up script told CloudFormation that it had failed.',
+    meaning: 'An instance started, and its own startup script sent a failure signal to CloudFormation.',
     confirm: "The stack's events name the instance. Its boot log shows the step that failed.",
     fix: 'Fix the step that fails before `cfn-signal`. A longer timeout cannot help.',
   },
@@ -33,8 +33,8 @@ export const signalFailure = {
   explain({ failures }, { subject }) {
     const instanceId = failures.find(({ values }) => values.instanceId)?.values.instanceId;
     return {
-      headline: `${instanceId ?? 'an instance'} told CloudFormation that its start-up failed`,
-      evidence: ['The instance launched and reached CloudFormation. A command before cfn-signal ended with an error.'],
+      headline: `${instanceId ?? 'an instance'} signaled a startup failure to CloudFormation`,
+      evidence: ['The instance launched and reached CloudFormation. A command before cfn-signal failed.'],
       facts: { instanceId },
       fixes: bootLogFixes(subject, instanceId, 'for the command that failed'),
     };

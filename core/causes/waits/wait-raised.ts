@@ -13,9 +13,9 @@ export const waitRaised = {
   traits: [],
   doc: {
     meaning:
-      "The guardrail raised a group's grace period or a launch hook's heartbeat, because both the stack and the group's tag opted in.",
+      "The guardrail raised a group's grace period or a launch hook's heartbeat timeout, because both the stack and the group's tag opted in.",
     confirm: 'The guardrail records each raise before it makes it.',
-    fix: 'Write the new value in your code. Otherwise the next deploy puts the old one back.',
+    fix: 'Write the new value in your code. Otherwise the next deploy restores the old value.',
   },
 
   inspect(snapshot, now) {
@@ -38,7 +38,7 @@ export const waitRaised = {
       // The account has the change already, so there is nothing to recheck.
       fixes: [
         {
-          summary: 'Keep the new value in your code, or the next deploy puts the old one back.',
+          summary: 'Keep the new value in your code, or the next deploy restores the old value.',
           snippet: writeSnippet([{ setting, of, from, to }], snapshot),
         },
       ],

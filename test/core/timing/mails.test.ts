@@ -45,7 +45,7 @@ it('tells a slow start from a dead application once an instance passes, and then
   });
   expect(subjectsOf(await cliJson(['replay', folder]))).toEqual([
     expect.stringContaining('replaced in a loop'),
-    expect.stringContaining('need up to 220 s to turn healthy, but the grace period is 60 s'),
+    expect.stringContaining('need up to 220 s to become healthy, but the grace period is 60 s'),
     expect.stringContaining('recovered'),
   ]);
 });

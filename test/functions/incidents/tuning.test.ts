@@ -99,7 +99,7 @@ describe('apply', () => {
     expect(stack.writes).toEqual([['shop', 'prepare', 600]]);
     const mails = stack.traffic.mails.filter(({ attributes }) => attributes.causes.includes('wait-raised'));
     expect(mails).toHaveLength(1);
-    expect(mails[0].body).toContain('raised the heartbeat of hook "prepare" from 300 s to 600 s');
+    expect(mails[0].body).toContain('raised the heartbeat timeout of hook "prepare" from 300 s to 600 s');
     expect(mails[0].body).toMatch(/- heartbeat_timeout = 300\n {2}\+ heartbeat_timeout = 600/);
   });
 

@@ -49,7 +49,7 @@ causeSuite('ami-type-incompatible', {
     'a type that the licence rules out': {
       message:
         "UnsupportedOperation: Microsoft SQL Server Enterprise Edition is not supported for the instance type 't3.micro'.",
-      note: { headline: "the image's SQL Server licence does not allow t3.micro" },
+      note: { headline: "the image's SQL Server license does not allow t3.micro" },
     },
   },
   silent: {

@@ -50,11 +50,11 @@ causeSuite('launch-template-invalid', {
     },
     'a version that is no version': {
       message: "Invalid launch template version: either '$Default', '$Latest', or a numeric version are allowed.",
-      note: { headline: "the group's launch template version is not a version" },
+      note: { headline: "the group's launch template version is not valid" },
     },
     'a shutdown behavior': {
       message: 'The attribute instanceInitiatedShutdownBehavior can only be used for EBS-backed images.',
-      note: { headline: 'an instance-store image cannot take a shutdown behavior' },
+      note: { headline: 'an instance-store image cannot have a shutdown behavior' },
     },
     'a host in a placement group': {
       message: "You cannot launch an instance with a tenancy of 'host' into a placement group.",

@@ -17,7 +17,7 @@ causeSuite('signal-failure', {
     },
     'a wait condition that an instance failed': {
       message: "WaitCondition received failed message: 'Setup failed' for uniqueId: i-0c0ffee0c0ffee012",
-      note: { headline: 'i-0c0ffee0c0ffee012 told CloudFormation that its start-up failed' },
+      note: { headline: 'i-0c0ffee0c0ffee012 signaled a startup failure to CloudFormation' },
     },
   },
   silent: {
