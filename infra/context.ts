@@ -40,7 +40,7 @@ const FROM_TEXT: Record<keyof AsgGuardrailProps, (text: string) => unknown> = {
 };
 
 /** The CDK ignores a key that nothing reads, so a misspelled `kmsKeyArn` would deploy with no key and no warning. */
-function refuseMisspelt(keys: string[]): void {
+function refuseMisspelled(keys: string[]): void {
   for (const key of keys.filter((one) => !Object.hasOwn(FROM_TEXT, one))) {
     const lower = key.toLowerCase();
     const meant = OPTION_NAMES.find((option) =>
@@ -53,7 +53,7 @@ function refuseMisspelt(keys: string[]): void {
 /** The props that CDK context sets. The construct checks their values. */
 export function propsFromContext(node: Node): AsgGuardrailProps {
   const context: Record<string, unknown> = node.getAllContext();
-  refuseMisspelt(Object.keys(context));
+  refuseMisspelled(Object.keys(context));
   return Object.fromEntries(
     OPTION_NAMES.map((option) => {
       const value = context[option];

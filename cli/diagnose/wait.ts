@@ -33,7 +33,7 @@ const LONGEST_SILENCE = 2 * MINUTE;
 const MOST_BLIND_LOOKS = 8;
 
 /** Whether a fault needs a change. One that spares some zones or types does not count: the others can fill the group. */
-function isHopeless({ diagnosis }: Look): boolean {
+function cannotSettle({ diagnosis }: Look): boolean {
   return diagnosis.items.some(
     (item) => isFault(item) && !item.partial && item.note.severity === 'error' && item.note.outlook === 'needs-change',
   );
@@ -51,7 +51,7 @@ function outcomeOf(look: Look, followed: string | undefined): Outcome | undefine
   const group = groupOf(snapshot);
   if (snapshot.group.state === 'absent' || group?.deleting) return 'deleted';
   if (!group) return undefined;
-  if (isHopeless(look)) return 'cannot-settle';
+  if (cannotSettle(look)) return 'cannot-settle';
   if (mayBeRefreshing(snapshot, followed)) return undefined;
   // A refresh that a newer one replaced is no loss, so only the newest counts.
   if (followed !== undefined && ifKnown(snapshot.refreshes)?.[0]?.status !== 'Successful') return 'refresh-stopped';

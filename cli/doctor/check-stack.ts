@@ -19,7 +19,7 @@ export interface Check extends Verdict {
   check: string;
 }
 
-export interface Patient {
+export interface CheckedStack {
   aws: DeployedStack;
   name: string;
   summary: StackSummary;
@@ -29,7 +29,7 @@ export interface Patient {
 const listOf = (output: string | undefined): string[] => output?.split(OUTPUT_SEPARATOR) ?? [];
 
 /** Every check that the stack's outputs allow, in the order of an event's way through it. */
-export async function checkStack({ aws, name, summary, where }: Patient, now: Instant): Promise<Check[]> {
+export async function checkStack({ aws, name, summary, where }: CheckedStack, now: Instant): Promise<Check[]> {
   const { outputs } = summary;
   const whenEmpty = 'Subscribe someone to it, or deploy with -c email=you@example.com.';
   const topic = async (topicArn: string, audience: Partial<Audience>): Promise<Verdict> =>

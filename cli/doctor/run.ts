@@ -7,7 +7,7 @@ import { connect } from '../connect.js';
 import type { Io } from '../io.js';
 import { problemOf } from '../open-account.js';
 import { type Paint, painter, printJson, printParagraphs } from '../print.js';
-import { type Check, checkStack, type Patient } from './check-stack.js';
+import { type Check, type CheckedStack, checkStack } from './check-stack.js';
 import { deployedStack } from './deployed-stack.js';
 
 export interface DoctorOptions {
@@ -21,7 +21,7 @@ const COLOURS = { ok: 'green', warning: 'yellow', error: 'red', unchecked: 'dim'
 const STATUS_WIDTH = 11;
 const NAME_WIDTH = 14;
 
-async function findStack(name: string, options: DoctorOptions, io: Io): Promise<Patient> {
+async function findStack(name: string, options: DoctorOptions, io: Io): Promise<CheckedStack> {
   const { region, profile, connection } = await connect(options, io.env);
   // CloudFormation takes an empty name to mean every stack.
   if (!/^([a-z][a-z\d-]*|arn:\S+)$/i.test(name)) {
@@ -46,7 +46,7 @@ async function findStack(name: string, options: DoctorOptions, io: Io): Promise<
   return { aws, name, summary, where: { region } };
 }
 
-async function sendSample({ aws, summary }: Patient): Promise<Check> {
+async function sendSample({ aws, summary }: CheckedStack): Promise<Check> {
   const failed = (reason: string): Check => ({ check: 'sample', status: 'error', summary: `Not sent: ${reason}.` });
   if (summary.outputs.queueUrl === undefined) return failed('the stack has no queue');
   try {

@@ -22,7 +22,7 @@ const RESTORE =
 const ok = (summary: string): Verdict => ({ status: 'ok', summary });
 
 /** Judges a fact that is known. `what` names the resource, and `action` is the permission that reads it. */
-function judged<T>(fact: Fact<T>, what: string, action: string, judge: (value: T) => Verdict): Verdict {
+function verdictOf<T>(fact: Fact<T>, what: string, action: string, judge: (value: T) => Verdict): Verdict {
   if (fact.state === 'known') return judge(fact.value);
   if (fact.state === 'absent') return { status: 'error', summary: `The ${what} no longer exists.`, fix: RESTORE };
   return { status: 'unchecked', summary: `Could not read the ${what} with ${action}: ${reasonText(fact)}.` };
@@ -89,13 +89,13 @@ function subscribersVerdict(subscribers: Subscriber[], audience: Audience, where
 }
 
 export function topicVerdict(fact: Fact<Subscriber[]>, audience: Audience, where: Subject): Verdict {
-  return judged(fact, 'topic', 'sns:ListSubscriptionsByTopic', (subscribers) =>
+  return verdictOf(fact, 'topic', 'sns:ListSubscriptionsByTopic', (subscribers) =>
     subscribersVerdict(subscribers, audience, where),
   );
 }
 
 export function deadLettersVerdict(fact: Fact<number>, queueUrl: string, where: Subject): Verdict {
-  return judged(fact, 'dead-letter queue', 'sqs:GetQueueAttributes', (count) => {
+  return verdictOf(fact, 'dead-letter queue', 'sqs:GetQueueAttributes', (count) => {
     if (count === 0) return ok('There are none.');
     const peek = { 'queue-url': queueUrl, 'message-attribute-names': 'All', 'visibility-timeout': 0 };
     return {
@@ -108,13 +108,13 @@ export function deadLettersVerdict(fact: Fact<number>, queueUrl: string, where: 
 }
 
 export function queueVerdict(fact: Fact<number>): Verdict {
-  return judged(fact, 'event queue', 'sqs:GetQueueAttributes', (count) =>
+  return verdictOf(fact, 'event queue', 'sqs:GetQueueAttributes', (count) =>
     ok(count === 0 ? 'No event is waiting.' : `${counted(count, 'event is', 'events are')} waiting.`),
   );
 }
 
 export function sweepVerdict(fact: Fact<Instant | null>, { createdAt }: StackSummary, now: Instant): Verdict {
-  return judged(fact, 'incident table', 'dynamodb:GetItem', (at) => {
+  return verdictOf(fact, 'incident table', 'dynamodb:GetItem', (at) => {
     const age = Math.max(0, secondsBetween(at ?? createdAt ?? 0, now));
     const summary = at === null ? 'None has finished yet.' : `The last one ran ${duration(age)} ago.`;
     if (age > STALE_SECONDS) {
@@ -147,11 +147,11 @@ export function rulesVerdict(rules: RuleState[], where: Subject): Verdict {
   const fine = ok(`All ${rules.length} are enabled.`);
   const odd =
     rules.find(({ enabled }) => enabled.state === 'absent') ?? rules.find(({ enabled }) => enabled.state !== 'known');
-  return odd ? judged(odd.enabled, `rule ${odd.name}`, 'events:DescribeRule', () => fine) : fine;
+  return odd ? verdictOf(odd.enabled, `rule ${odd.name}`, 'events:DescribeRule', () => fine) : fine;
 }
 
 export function alarmsVerdict(fact: Fact<AlarmState[]>, names: string[], where: Subject): Verdict {
-  return judged(fact, 'alarms', 'cloudwatch:DescribeAlarms', (alarms) => {
+  return verdictOf(fact, 'alarms', 'cloudwatch:DescribeAlarms', (alarms) => {
     const firing = alarms.filter((alarm) => alarm.firing);
     // A description ends by sending its reader to this command.
     const said = firing.map(({ name, description }) => description.split(' Run: ')[0] || `${name} is in alarm.`);

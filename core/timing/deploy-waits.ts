@@ -61,7 +61,7 @@ function launchAllowance(snapshot: Snapshot, history: LaunchHistory, now: Instan
   return { seconds: roundUp(implied), reason: `${few} ${bound}` };
 }
 
-function andStartUp({ seconds, reason }: Allowance, snapshot: Snapshot, purpose: string): Allowance {
+function addStartupTime({ seconds, reason }: Allowance, snapshot: Snapshot, purpose: string): Allowance {
   if (seconds === null) return { seconds, reason };
   const startUp = startUpTime(snapshot);
   const source = startUp.measured ? 'measured' : 'not measured';
@@ -78,7 +78,7 @@ export function capacityWait(snapshot: Snapshot, history: LaunchHistory, now: In
   const launch = launchAllowance(snapshot, history, now);
   const balanced = deploy ? deploy.waitsForLoadBalancer : group && hasLoadBalancer(group);
   const { seconds, reason } = balanced
-    ? andStartUp(launch, snapshot, 'to become healthy behind the load balancer')
+    ? addStartupTime(launch, snapshot, 'to become healthy behind the load balancer')
     : launch;
   const current = deploy?.capacityWait ?? null;
   const wait = {
@@ -100,7 +100,7 @@ export function signalWait(
 ): Recommendation {
   const { deploy, dialect } = snapshot;
   const launch = launchAllowance(snapshot, history, now);
-  const { seconds, reason } = andStartUp(launch, snapshot, 'for the application to start and signal');
+  const { seconds, reason } = addStartupTime(launch, snapshot, 'for the application to start and signal');
   const capped = seconds !== null && seconds > LONGEST[setting];
   const wait = {
     setting,

@@ -14,7 +14,12 @@ export function neverCompletedText({ hook, launches }: NonNullable<LaunchHistory
   return `The last ${launches} launches each lasted as long as the ${hook.heartbeat} s timeout of hook ${quoted(hook.name)}, so nothing completes it.`;
 }
 
-function judge(hook: Hook, history: LaunchHistory, lost: number, alone: boolean): [number | null, string, boolean?] {
+function recommendHeartbeat(
+  hook: Hook,
+  history: LaunchHistory,
+  lost: number,
+  alone: boolean,
+): [number | null, string, boolean?] {
   const { heartbeat, name } = hook;
   const { summary, seconds, neverCompleted } = history;
   if (neverCompleted) return [null, `${neverCompletedText(neverCompleted)} Make the instance complete the hook.`];
@@ -58,7 +63,12 @@ export function hookHeartbeat(snapshot: Snapshot, history: LaunchHistory, now: I
   const hook = history.neverCompleted?.hook ?? losing[0] ?? hooks[0];
   if (!hook) return undefined;
   // AWS's message does not name the hook, so a loss is certain only when one hook fits it.
-  const [recommended, reason, wouldHaveSaved = false] = judge(hook, history, lostTo(hook), losing.length === 1);
+  const [recommended, reason, wouldHaveSaved = false] = recommendHeartbeat(
+    hook,
+    history,
+    lostTo(hook),
+    losing.length === 1,
+  );
   const samples = history.seconds.length;
   return withChange(
     { setting: 'hookHeartbeat', current: hook.heartbeat, recommended, samples, reason, wouldHaveSaved },

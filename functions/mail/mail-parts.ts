@@ -20,7 +20,7 @@ export function groupLabel({ group, account, region }: Subject): string {
 }
 
 /** Half an id reads as a whole one, so a clipped subject drops its last part of a word. */
-function atWord(subject: string): string {
+function clipAtWord(subject: string): string {
   return subject.replace(/,? \S{0,25}\.\.\.$/, ' ...');
 }
 
@@ -37,7 +37,8 @@ export function fitSubject(group: string | undefined, wordings: ((name: string) 
     return printable(wording(cut(Math.max(room, SHORTEST_NAME))));
   });
   return (
-    subjects.find(({ length }) => length <= LONGEST_SUBJECT) ?? atWord(clipped(subjects.at(-1) ?? '', LONGEST_SUBJECT))
+    subjects.find(({ length }) => length <= LONGEST_SUBJECT) ??
+    clipAtWord(clipped(subjects.at(-1) ?? '', LONGEST_SUBJECT))
   );
 }
 

@@ -70,7 +70,7 @@ describe('replay', () => {
       'all.json': [answers({ Activities: [failed(SHORTAGE, 0)] }), failureEvent(failed(SHORTAGE, 0))],
     });
     expect((await cli(['replay', folder])).stdout).toMatch(
-      /1 event, no mail\.[\s\S]*held back by the mail rules\nshop: /,
+      /1 event, no mail\.[\s\S]*not sent because of the mail rules\nshop: /,
     );
   });
 

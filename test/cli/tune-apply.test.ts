@@ -32,7 +32,7 @@ describe('tune --apply', () => {
   ])('asks, and on the answer %j writes %j', async (stdin, writes) => {
     const { exit, stderr } = await apply([], { stdin, isTTY: true });
     expect(stderr).toMatch(
-      /In "shop" \(\d{12}, [\w-]+\), raise the heartbeat of hook "prepare" from 300 s to 600 s\? \[y\/N]/,
+      /In "shop" \(\d{12}, [\w-]+\), raise the heartbeat timeout of hook "prepare" from 300 s to 600 s\? \[y\/N]/,
     );
     expect([exit, live.writes]).toEqual([0, writes]);
   });

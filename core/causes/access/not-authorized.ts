@@ -113,8 +113,10 @@ export const notAuthorized = {
       }),
     };
     const fixes = [...policyFix(said), ...(/Encoded/i.test(message) ? [decode] : [])];
+    const article = /^[aeiou]/i.test(policy ?? '') ? 'an' : 'a';
+    const refusal = policy && values.denial ? `${article} ${policy} denies` : 'a policy does not allow';
     return {
-      headline: `${policy && values.denial ? `${/^[aeiou]/i.test(policy) ? 'an' : 'a'} ${policy} denies` : 'a policy does not allow'} ${action ?? 'the launch'}`,
+      headline: `${refusal} ${action ?? 'the launch'}`,
       evidence: [
         action
           ? `${principal ?? 'The caller'} may not call ${action}${resource ? ` on ${resource}` : ''}.`

@@ -5,7 +5,7 @@ import { goBackFix } from '../shared/last-good.js';
 import { INSTANCE } from '../shared/patterns.js';
 import { usesNoOwnKey } from '../storage/volume-keys.js';
 import { LAUNCH_FAULT } from '../traits.js';
-import { consoleFix, lostInstance, outlookOf } from './lost-instances.js';
+import { consoleFix, newestLostInstance, outlookOf } from './lost-instances.js';
 
 function byReason(snapshot: Snapshot, reason: string | undefined, instanceId: string | undefined): Finding {
   const { subject } = snapshot;
@@ -79,7 +79,7 @@ export const instanceTerminatedAtBoot = {
   values: [/\b(?<reason>(?:Client|Server)\.[A-Z][A-Za-z]{2,60}(?:\.[A-Z][A-Za-z]{2,40})?)/, INSTANCE],
 
   explain(said, snapshot) {
-    const instanceId = lostInstance(said, snapshot);
+    const instanceId = newestLostInstance(said, snapshot);
     return {
       outlook: outlookOf(said, snapshot),
       facts: { instanceId },

@@ -9,20 +9,20 @@ import { isCodeDeployHook, launchHookLabel } from '../shared/hooks.js';
 import { goBackFix } from '../shared/last-good.js';
 import { INSTANCE } from '../shared/patterns.js';
 import { LAUNCH_FAULT } from '../traits.js';
-import { consoleFix, endedLaunches, lostInstance, outlookOf } from './lost-instances.js';
+import { consoleFix, finishedLaunches, newestLostInstance, outlookOf } from './lost-instances.js';
 
 /** A launch that worked and took this share of the timeout shows that others may only have been slower. */
 const CLOSE_CALL = 0.8;
 
 /** What the launches that worked say about whether more time would help. */
-function timing(snapshot: Snapshot, hook: Hook | undefined): { evidence: string[]; fixes: FixDraft[] } {
+function timeoutAdvice(snapshot: Snapshot, hook: Hook | undefined): { evidence: string[]; fixes: FixDraft[] } {
   if (!hook || snapshot.activities.state !== 'known') {
     return {
       evidence: ['A longer timeout helps only if the work was still running when the hook timed out.'],
       fixes: [],
     };
   }
-  const took = endedLaunches(snapshot).flatMap(({ status, startedAt, endedAt }) =>
+  const took = finishedLaunches(snapshot).flatMap(({ status, startedAt, endedAt }) =>
     status === 'Successful' && endedAt !== undefined ? [secondsBetween(startedAt, endedAt)] : [],
   );
   if (took.length === 0) {
@@ -80,8 +80,8 @@ export const lifecycleHookAbandoned = {
     const names = hooks?.map(({ name }) => name) ?? [];
     const [hook] = hooks?.length === 1 ? hooks : [];
     const label = launchHookLabel(hook);
-    const instanceId = lostInstance(said, snapshot);
-    const time = timedOut ? timing(snapshot, hook) : { evidence: [], fixes: [] };
+    const instanceId = newestLostInstance(said, snapshot);
+    const time = timedOut ? timeoutAdvice(snapshot, hook) : { evidence: [], fixes: [] };
     const how = timedOut
       ? `Nothing completed ${label} within ${hook ? `its ${hook.heartbeat} s` : 'its timeout'}, so the instance was terminated.`
       : result

@@ -6,21 +6,21 @@ import type { FixDraft, Said } from '../cause.js';
 import { consoleCommand } from '../shared/commands.js';
 
 /** The launches of today's configuration that have ended, newest first. */
-export function endedLaunches({ activities, launch }: Snapshot): Activity[] {
+export function finishedLaunches({ activities, launch }: Snapshot): Activity[] {
   return (ifKnown(activities) ?? [])
     .filter((one) => one.kind === 'launch' && (hasFailed(one) || one.status === 'Successful'))
     .filter(({ startedAt }) => startedAt >= (launch.changedAt ?? 0));
 }
 
 /** The newest instance that was lost. */
-export function lostInstance(said: Said, { activities }: Snapshot): string | undefined {
+export function newestLostInstance(said: Said, { activities }: Snapshot): string | undefined {
   const id = said.failures[0]?.id;
   return said.values.instanceId ?? ifKnown(activities)?.find((activity) => activity.id === id)?.instanceId;
 }
 
 /** One instance lost, where the launch before it worked, can be chance. A repeat, or a first launch, is not. */
 export function outlookOf(said: Said, snapshot: Snapshot): Outlook {
-  const before = endedLaunches(snapshot).find(({ id }) => id !== said.failures[0]?.id);
+  const before = finishedLaunches(snapshot).find(({ id }) => id !== said.failures[0]?.id);
   return said.failures.length === 1 && before?.status === 'Successful' ? 'unknown' : 'needs-change';
 }
 

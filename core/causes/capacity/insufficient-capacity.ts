@@ -9,7 +9,14 @@ import { FAILED_ZONE, failedZones, OTHER_ZONES } from '../shared/failed-where.js
 import { TYPE } from '../shared/patterns.js';
 import { purchaseOf } from '../shared/purchase.js';
 import { LAUNCH_FAULT } from '../traits.js';
-import { addTypesFix, addZonesFix, hasLeftPools, poolEvidence, shortTypes, sparesSomeZones } from './more-pools.js';
+import {
+  addTypesFix,
+  addZonesFix,
+  affectsOnlySomeZones,
+  noLongerUsesPools,
+  poolEvidence,
+  shortTypes,
+} from './more-pools.js';
 
 function reserveFix(snapshot: Snapshot, type: string | undefined, zone: string | undefined): FixDraft[] {
   const group = groupOf(snapshot);
@@ -46,7 +53,7 @@ function shortage(said: Said, snapshot: Snapshot): Finding {
       ...reserveFix(snapshot, types[0], zones[0]),
     ],
     basis: 'message-only',
-    partial: sparesSomeZones(snapshot, said),
+    partial: affectsOnlySomeZones(snapshot, said),
   };
 }
 
@@ -82,9 +89,9 @@ export const insufficientCapacity = {
   inspect(snapshot, _now, said) {
     if (said?.cause !== 'spot-capacity-unavailable' || /\bSpot\b/i.test(said.message)) return undefined;
     const mayBeSpreadLimit = placementsOf(snapshot).some(({ strategy }) => strategy === 'spread');
-    if (purchaseOf(snapshot) !== 'on-demand' || mayBeSpreadLimit || hasLeftPools(snapshot, said)) return undefined;
+    if (purchaseOf(snapshot) !== 'on-demand' || mayBeSpreadLimit || noLongerUsesPools(snapshot, said)) return undefined;
     return shortage(said, snapshot);
   },
 
-  explain: (said, snapshot) => (hasLeftPools(snapshot, said) ? undefined : shortage(said, snapshot)),
+  explain: (said, snapshot) => (noLongerUsesPools(snapshot, said) ? undefined : shortage(said, snapshot)),
 } satisfies Cause;

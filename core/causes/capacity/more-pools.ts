@@ -5,7 +5,7 @@ import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { listed, sizeOf } from '../../text/words.js';
 import type { FixDraft, Said } from '../cause.js';
 import { placementsOf } from '../placement/placements.js';
-import { failedTypes, failedZones, hasLeftZones, otherZones } from '../shared/failed-where.js';
+import { failedTypes, failedZones, noLongerUsesZones, otherZones } from '../shared/failed-where.js';
 import { spareSubnets } from '../shared/spare-subnets.js';
 import { substitutes } from '../shared/substitutes.js';
 import { replaceTypesFix, usesOf } from '../shared/type-fixes.js';
@@ -22,13 +22,13 @@ export function shortTypes(snapshot: Snapshot, said: Said): string[] {
 }
 
 /** Whether the group has stopped asking for the pools that ran short. */
-export function hasLeftPools(snapshot: Snapshot, said: Said): boolean {
+export function noLongerUsesPools(snapshot: Snapshot, said: Said): boolean {
   const types = failedTypes(said);
-  return hasLeftZones(snapshot, said) || (types.length > 0 && types.every((type) => noLongerUses(snapshot, type)));
+  return noLongerUsesZones(snapshot, said) || (types.length > 0 && types.every((type) => noLongerUses(snapshot, type)));
 }
 
 /** Whether some of the group's zones have not failed. */
-export function sparesSomeZones(snapshot: Snapshot, said: Said): boolean {
+export function affectsOnlySomeZones(snapshot: Snapshot, said: Said): boolean {
   const failed = failedZones(said);
   return failed.length > 0 && zonesOf(snapshot).some((zone) => !failed.includes(zone));
 }

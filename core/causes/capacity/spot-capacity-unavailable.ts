@@ -6,7 +6,14 @@ import { FAILED_ZONE, failedZones, OTHER_ZONES } from '../shared/failed-where.js
 import { TYPE } from '../shared/patterns.js';
 import { purchaseOf } from '../shared/purchase.js';
 import { LAUNCH_FAULT } from '../traits.js';
-import { addTypesFix, addZonesFix, hasLeftPools, poolEvidence, shortTypes, sparesSomeZones } from './more-pools.js';
+import {
+  addTypesFix,
+  addZonesFix,
+  affectsOnlySomeZones,
+  noLongerUsesPools,
+  poolEvidence,
+  shortTypes,
+} from './more-pools.js';
 
 const BEST_STRATEGY = 'price-capacity-optimized';
 
@@ -70,7 +77,7 @@ export const spotCapacityUnavailable = {
 
   explain(said, snapshot) {
     const leftSpot = purchaseOf(snapshot) === 'on-demand' && /\bSpot\b/i.test(said.message);
-    if (leftSpot || hasLeftPools(snapshot, said)) return undefined;
+    if (leftSpot || noLongerUsesPools(snapshot, said)) return undefined;
     const [types, zones] = [shortTypes(snapshot, said), failedZones(said)];
     const what = types.length > 0 ? listed(types, 2, 'or') : 'the requested types';
     return {
@@ -83,7 +90,7 @@ export const spotCapacityUnavailable = {
         ...addZonesFix(snapshot, said),
         onDemandFix(snapshot),
       ],
-      partial: sparesSomeZones(snapshot, said),
+      partial: affectsOnlySomeZones(snapshot, said),
     };
   },
 } satisfies Cause;

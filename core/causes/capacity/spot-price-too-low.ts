@@ -62,8 +62,10 @@ export const spotPriceTooLow = {
     const low = maximums(snapshot).filter(({ from }) => !(Number(from) >= spotPrice));
     if (isLaunchKnown(snapshot) && low.length === 0) return undefined;
     const maxPrice = low[0]?.from ?? values.maxPrice;
+    const ofMaximum = maxPrice ? ` of ${maxPrice}` : '';
+    const ofSpotPrice = values.spotPrice ? ` of ${values.spotPrice}` : '';
     return {
-      headline: `the maximum Spot price${maxPrice ? ` of ${maxPrice}` : ''} is below the Spot price${values.spotPrice ? ` of ${values.spotPrice}` : ''}`,
+      headline: `the maximum Spot price${ofMaximum} is below the Spot price${ofSpotPrice}`,
       evidence: ['EC2 launches a Spot Instance only while its price per hour is at or under the maximum.'],
       facts: { maxPrice },
       fixes: fixes(snapshot, low.length > 0 ? low : [{ from: maxPrice ?? null }], spotPrice),

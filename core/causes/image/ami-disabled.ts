@@ -4,10 +4,10 @@ import { awsCommand } from '../../text/quote.js';
 import type { Cause, Finding } from '../cause.js';
 import { IMAGE } from '../shared/patterns.js';
 import { LAUNCH_FAULT } from '../traits.js';
-import { DISABLED, type ImageUse, imageFinding, imagesThatAre, otherImageFix, unreadImages } from './images.js';
+import { DISABLED, type ImageUse, imageFinding, imagesWith, otherImageFix, unreadImages } from './images.js';
 
-function disabled(snapshot: Snapshot, uses: ImageUse[], told?: string): Finding {
-  const id = told ?? uses[0]?.id;
+function disabled(snapshot: Snapshot, uses: ImageUse[], idInMessage?: string): Finding {
+  const id = idInMessage ?? uses[0]?.id;
   const owner = uses[0] && ifKnown(uses[0].fact)?.owner;
   const isOwn = owner !== undefined && owner === snapshot.subject.account;
   return imageFinding(snapshot, uses, id, {
@@ -42,7 +42,7 @@ export const amiDisabled = {
   values: [IMAGE],
 
   inspect(snapshot) {
-    const uses = imagesThatAre('disabled', snapshot);
+    const uses = imagesWith('disabled', snapshot);
     return uses.length > 0 ? disabled(snapshot, uses) : undefined;
   },
 

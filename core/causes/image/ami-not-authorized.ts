@@ -3,11 +3,11 @@ import { awsCommand } from '../../text/quote.js';
 import type { Cause, Finding } from '../cause.js';
 import { IMAGE } from '../shared/patterns.js';
 import { LAUNCH_FAULT } from '../traits.js';
-import { type ImageUse, imageFinding, imagesThatAre, NOT_AUTHORIZED, otherImageFix, unreadImages } from './images.js';
+import { type ImageUse, imageFinding, imagesWith, NOT_AUTHORIZED, otherImageFix, unreadImages } from './images.js';
 
-function refused(snapshot: Snapshot, uses: ImageUse[], told: string | undefined, evidence: string[]): Finding {
+function refused(snapshot: Snapshot, uses: ImageUse[], idInMessage: string | undefined, evidence: string[]): Finding {
   const { subject } = snapshot;
-  const id = told ?? uses[0]?.id;
+  const id = idInMessage ?? uses[0]?.id;
   const share = awsCommand(subject, 'ec2 modify-image-attribute', {
     'image-id': id?.startsWith('ami-') ? id : 'IMAGE_ID',
     'launch-permission': `Add=[{UserId=${subject.account ?? 'ACCOUNT_ID'}}]`,
@@ -40,7 +40,7 @@ export const amiNotAuthorized = {
   values: [IMAGE],
 
   inspect(snapshot) {
-    const uses = imagesThatAre('unshared', snapshot);
+    const uses = imagesWith('unshared', snapshot);
     if (uses.length === 0) return undefined;
     return refused(snapshot, uses, undefined, ['AWS refused the image, and EC2 does not list it for this account.']);
   },

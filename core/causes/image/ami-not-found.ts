@@ -6,7 +6,7 @@ import type { Cause, Finding, FixDraft } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
 import { IMAGE } from '../shared/patterns.js';
 import { LAUNCH_FAULT } from '../traits.js';
-import { type ImageUse, imageFinding, imagesThatAre, otherImageFix, unreadImages } from './images.js';
+import { type ImageUse, imageFinding, imagesWith, otherImageFix, unreadImages } from './images.js';
 
 const SSM_PREFIX = 'resolve:ssm:';
 const ALIAS = /following aliases are invalid|(?:unable to|could not|failed to) resolve (?:the )?(?:AMI|image) alias/i;
@@ -23,9 +23,9 @@ function restoreFix({ subject }: Snapshot, id: string | undefined): FixDraft[] {
   ];
 }
 
-function missingParameter(snapshot: Snapshot, uses: ImageUse[], told: string | undefined): Finding {
+function missingParameter(snapshot: Snapshot, uses: ImageUse[], idInMessage: string | undefined): Finding {
   // A version or a label can follow the parameter's name.
-  const name = (told ?? uses[0]?.id)?.replace(SSM_PREFIX, '').replace(/^([^:]+):[^:]*$/, '$1');
+  const name = (idInMessage ?? uses[0]?.id)?.replace(SSM_PREFIX, '').replace(/^([^:]+):[^:]*$/, '$1');
   const put = { name: name ?? 'NAME', type: 'String', 'data-type': 'aws:ec2:image', value: 'IMAGE_ID' };
   const create: FixDraft = {
     summary: 'Create the parameter again, with the id of an image in this Region.',
@@ -67,7 +67,7 @@ export const amiNotFound = {
   values: [IMAGE, /aliases are invalid: \[?(?<parameter>[\w/:.-]{0,1000}[\w/-])/i],
 
   inspect(snapshot, _now, said) {
-    const uses = imagesThatAre('missing', snapshot);
+    const uses = imagesWith('missing', snapshot);
     const [first] = uses;
     if (!first) return undefined;
     const where = snapshot.subject.region ?? 'this Region';

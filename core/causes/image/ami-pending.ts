@@ -6,10 +6,10 @@ import { duration } from '../../text/words.js';
 import type { Cause, Finding } from '../cause.js';
 import { IMAGE } from '../shared/patterns.js';
 import { LAUNCH_FAULT } from '../traits.js';
-import { type ImageUse, imageFinding, imagesThatAre, unreadImages } from './images.js';
+import { type ImageUse, imageFinding, imagesWith, unreadImages } from './images.js';
 
-function pending(snapshot: Snapshot, uses: ImageUse[], now: Instant, told?: string): Finding {
-  const id = told ?? uses[0]?.id;
+function pending(snapshot: Snapshot, uses: ImageUse[], now: Instant, idInMessage?: string): Finding {
+  const id = idInMessage ?? uses[0]?.id;
   const createdAt = uses[0] && ifKnown(uses[0].fact)?.createdAt;
   const age = createdAt !== undefined && createdAt <= now ? duration(secondsBetween(createdAt, now)) : undefined;
   const finding = imageFinding(snapshot, uses, id, {
@@ -43,7 +43,7 @@ export const amiPending = {
   values: [IMAGE],
 
   inspect(snapshot, now) {
-    const uses = imagesThatAre('pending', snapshot);
+    const uses = imagesWith('pending', snapshot);
     return uses.length > 0 ? pending(snapshot, uses, now) : undefined;
   },
 

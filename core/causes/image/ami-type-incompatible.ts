@@ -10,7 +10,7 @@ import { goBackFix } from '../shared/last-good.js';
 import { IMAGE, TYPE } from '../shared/patterns.js';
 import { sourceLabel } from '../shared/sources.js';
 import type { Misfit } from '../shared/type-fit.js';
-import { dropTypesFix, replaceTypesFix, sparesSomeTypes, usesOf } from '../shared/type-fixes.js';
+import { affectsOnlySomeTypes, dropTypesFix, replaceTypesFix, usesOf } from '../shared/type-fixes.js';
 import { LAUNCH_FAULT } from '../traits.js';
 import { type MisfitUse, misfitsOf, wasCompared } from './misfits.js';
 
@@ -26,7 +26,7 @@ const BY_LICENCE = /SQL Server[\w ]{0,30} is not supported for the instance type
 const BY_ROOT_DEVICE = /instance.store root device (?:are|is) not supported/i;
 
 /** What a message says is wrong, and what that tells of the image. */
-function toldBy(message: string): { reason: Reason; image: Partial<Image> } | undefined {
+function mismatchInMessage(message: string): { reason: Reason; image: Partial<Image> } | undefined {
   if (/\bENA\b|enhanced networking/i.test(message)) return { reason: 'ENA', image: { ena: false } };
   if (/boot mode|\bUEFI\b/i.test(message)) {
     const bios = /boot mode of \W?legacy/i.test(message);
@@ -158,15 +158,15 @@ export const amiTypeIncompatible = {
         ...replaceTypesFix(snapshot, faulty),
         imageFix(snapshot, reason, image),
       ],
-      partial: sparesSomeTypes(snapshot, faulty),
+      partial: affectsOnlySomeTypes(snapshot, faulty),
     };
   },
 
   explain({ message, values: { instanceType } }, snapshot) {
     if (noLongerUses(snapshot, instanceType)) return undefined;
-    const told = toldBy(message);
-    if (!told) return refusedByImage(snapshot, message, instanceType);
-    const { reason, image } = told;
+    const mismatch = mismatchInMessage(message);
+    if (!mismatch) return refusedByImage(snapshot, message, instanceType);
+    const { reason, image } = mismatch;
     if (wasCompared(snapshot, TRAITS[reason])) return undefined;
     const faulty = usesOf(snapshot, instanceType);
     const mayBeArm = image.bootMode === 'uefi' && !wasCompared(snapshot, 'architecture');
@@ -183,7 +183,7 @@ export const amiTypeIncompatible = {
         ...replaceTypesFix(snapshot, faulty, { image }),
         imageFix(snapshot, reason, image),
       ],
-      partial: sparesSomeTypes(snapshot, faulty),
+      partial: affectsOnlySomeTypes(snapshot, faulty),
     };
   },
 } satisfies Cause;

@@ -9,9 +9,9 @@ import { goBackFix } from '../shared/last-good.js';
 import { IMAGE, TYPE } from '../shared/patterns.js';
 import { sourceLabel } from '../shared/sources.js';
 import {
+  affectsOnlySomeTypes,
   dropTypesFix,
   replaceTypesFix,
-  sparesSomeTypes,
   type TypeUse,
   typeUses,
   usesOf,
@@ -27,7 +27,7 @@ function otherImageFix(snapshot: Snapshot, faulty: readonly TypeUse[], architect
   const image = architecture ? `an image built for ${architecture}` : "an image built for the type's architecture";
   const types = listed(distinct(faulty.map(({ type }) => type)), 3) || 'the type';
   return {
-    summary: sparesSomeTypes(snapshot, faulty)
+    summary: affectsOnlySomeTypes(snapshot, faulty)
       ? `To keep ${types}, give that override its own launch template, with ${image}.`
       : `Keep ${types}, and use ${image}. If a search picks the image, filter it by architecture.`,
   };
@@ -107,7 +107,7 @@ export const architectureMismatch = {
         ...(replace.length > 0 ? replace : [findTypeFix(snapshot, imageArchitecture, undefined)]),
         otherImageFix(snapshot, faulty, typeArchitecture),
       ],
-      partial: sparesSomeTypes(snapshot, faulty),
+      partial: affectsOnlySomeTypes(snapshot, faulty),
     };
   },
 
@@ -135,7 +135,7 @@ export const architectureMismatch = {
         ...(replace.length > 0 ? replace : [findTypeFix(snapshot, imageArchitecture, imageId)]),
         otherImageFix(snapshot, faulty, typeArchitecture),
       ],
-      partial: sparesSomeTypes(snapshot, faulty),
+      partial: affectsOnlySomeTypes(snapshot, faulty),
     };
   },
 } satisfies Cause;

@@ -9,7 +9,7 @@ import { awsCommand } from '../../text/quote.js';
 import { capitalised, listed } from '../../text/words.js';
 import type { Finding, FixDraft, Said } from '../cause.js';
 import { goBackFix } from '../shared/last-good.js';
-import { sourceLabel, sparesSomeSources } from '../shared/sources.js';
+import { affectsOnlySomeSources, sourceLabel } from '../shared/sources.js';
 
 /** An image that a source names. */
 export interface ImageUse {
@@ -55,7 +55,7 @@ function troubleOf(snapshot: Snapshot, { id, fact }: ImageUse): Trouble | undefi
 }
 
 /** The images that the facts show to have this trouble. */
-export function imagesThatAre(trouble: Trouble, snapshot: Snapshot): ImageUse[] {
+export function imagesWith(trouble: Trouble, snapshot: Snapshot): ImageUse[] {
   return imageUses(snapshot).filter((use) => troubleOf(snapshot, use) === trouble);
 }
 
@@ -95,7 +95,7 @@ export function imageFinding(
     evidence: [...uses.map(({ id, source }) => `${capitalised(sourceLabel(source))} names ${id}.`), ...own.evidence],
     facts: { imageId: ids[0], launchTemplate: sources[0]?.key },
     fixes: [...goBackFix(snapshot, sources), ...own.fixes],
-    partial: sparesSomeSources(snapshot, sources),
+    partial: affectsOnlySomeSources(snapshot, sources),
   };
 }
 

@@ -4,7 +4,7 @@ import { isLaunchKnown } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { capitalised } from '../../text/words.js';
 import type { Cause, Finding } from '../cause.js';
-import { type ReadSource, readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
+import { affectsOnlySomeSources, type ReadSource, readSources, sourceLabel } from '../shared/sources.js';
 import { LAUNCH_FAULT } from '../traits.js';
 
 /** The sources that allow IMDSv1, or leave it to the image. */
@@ -38,7 +38,7 @@ function refused(snapshot: Snapshot, users: ReadSource[]): Finding {
         notChecked: ['whether the software on the instances uses IMDSv1'],
       },
     ],
-    partial: sparesSomeSources(
+    partial: affectsOnlySomeSources(
       snapshot,
       users.map(({ source }) => source),
     ),

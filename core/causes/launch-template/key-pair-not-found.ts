@@ -5,7 +5,7 @@ import type { Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { capitalised, quoted } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
-import { type ReadSource, readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
+import { affectsOnlySomeSources, type ReadSource, readSources, sourceLabel } from '../shared/sources.js';
 import { LAUNCH_FAULT } from '../traits.js';
 
 const FILE_ENDING = /\.(?:pem|ppk|pub)$/i;
@@ -51,7 +51,7 @@ function missing(snapshot: Snapshot, users: ReadSource[], name: string | undefin
         changes: setTo(null),
       },
     ],
-    partial: sparesSomeSources(
+    partial: affectsOnlySomeSources(
       snapshot,
       users.map(({ source }) => source),
     ),

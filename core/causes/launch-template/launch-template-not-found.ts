@@ -6,7 +6,7 @@ import { quoted } from '../../text/words.js';
 import type { Cause, Finding, FixDraft, Values } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
 import { goBackFix, isRefreshRunning } from '../shared/last-good.js';
-import { sourceLabel, sparesSomeSources, versionOf } from '../shared/sources.js';
+import { affectsOnlySomeSources, sourceLabel, versionOf } from '../shared/sources.js';
 import { LAUNCH_FAULT } from '../traits.js';
 
 function listVersionsFix({ subject }: Snapshot, template = 'TEMPLATE_ID'): FixDraft {
@@ -30,10 +30,10 @@ function recreateFix({ subject, group }: Snapshot): FixDraft {
   };
 }
 
-function missing(snapshot: Snapshot, sources: Source[], told: Values, evidence: string[]): Finding {
+function missing(snapshot: Snapshot, sources: Source[], values: Values, evidence: string[]): Finding {
   const [source] = sources;
-  const launchTemplate = told.launchTemplate ?? source?.ref.id ?? source?.ref.name;
-  const version = told.version ?? (source && versionOf(source));
+  const launchTemplate = values.launchTemplate ?? source?.ref.id ?? source?.ref.name;
+  const version = values.version ?? (source && versionOf(source));
   const template = launchTemplate ? `launch template ${quoted(launchTemplate)}` : 'the launch template';
   const label = source ? sourceLabel(source) : version ? `version ${version} of ${template}` : template;
   const fixes =
@@ -49,7 +49,7 @@ function missing(snapshot: Snapshot, sources: Source[], told: Values, evidence: 
     evidence,
     facts: { launchTemplate, version },
     fixes,
-    partial: sparesSomeSources(snapshot, sources),
+    partial: affectsOnlySomeSources(snapshot, sources),
   };
 }
 

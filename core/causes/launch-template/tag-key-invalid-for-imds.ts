@@ -7,7 +7,7 @@ import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { capitalised, listed, quoted } from '../../text/words.js';
 import type { Cause, Finding } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
-import { type ReadSource, readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
+import { affectsOnlySomeSources, type ReadSource, readSources, sourceLabel } from '../shared/sources.js';
 import { LAUNCH_FAULT } from '../traits.js';
 
 const FORBIDDEN = /[^\w+=,.@:-]/g;
@@ -47,7 +47,7 @@ function refused(snapshot: Snapshot, users: ReadSource[], keys: string[], eviden
       turnOff,
       ...(isKubernetes ? [] : [{ summary: `Rename the tag${example}, or do not put it on the instances.` }]),
     ],
-    partial: sparesSomeSources(snapshot, sources),
+    partial: affectsOnlySomeSources(snapshot, sources),
   };
 }
 

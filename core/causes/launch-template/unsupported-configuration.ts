@@ -13,10 +13,10 @@ import { goBackFix } from '../shared/last-good.js';
 import { TYPE } from '../shared/patterns.js';
 import { readSources, sourceLabel } from '../shared/sources.js';
 import {
+  affectsOnlySomeTypes,
   dropTypesFix,
   replaceTypesFix,
   runsType,
-  sparesSomeTypes,
   type TypeUse,
   typeUses,
 } from '../shared/type-fixes.js';
@@ -92,7 +92,7 @@ function found(snapshot: Snapshot, absent: Use[], unoptimized: Use[]): Finding {
       ...goBackFix(snapshot, sources.some((source) => source.overrideTypes) ? [] : sources),
       ...(absent.length > 0 && replace.length === 0 ? [offeredFix(snapshot, absent[0]?.type, 'Use')] : []),
     ],
-    partial: sparesSomeTypes(snapshot, faulty),
+    partial: affectsOnlySomeTypes(snapshot, faulty),
   };
 }
 
@@ -144,7 +144,7 @@ function suspects(snapshot: Snapshot, { values }: Said): { what: string; fix: Fi
   ];
 }
 
-function toldOfOptimization(snapshot: Snapshot, type = 'the instance type'): Finding | undefined {
+function optimizationFromMessage(snapshot: Snapshot, type = 'the instance type'): Finding | undefined {
   const sources = readSources(snapshot).flatMap(({ source, settings }) => (settings.ebsOptimized ? [source] : []));
   if (sources.length === 0 && isLaunchKnown(snapshot)) return undefined;
   return {
@@ -189,7 +189,7 @@ export const unsupportedConfiguration = {
   explain(said, snapshot) {
     const { instanceType } = said.values;
     if (noLongerUses(snapshot, instanceType)) return undefined;
-    if (EBS_OPTIMIZED.test(said.message)) return toldOfOptimization(snapshot, instanceType);
+    if (EBS_OPTIMIZED.test(said.message)) return optimizationFromMessage(snapshot, instanceType);
     const likely = suspects(snapshot, said);
     return {
       headline: `EC2 does not support ${instanceType ? `${instanceType} with these settings` : 'this combination of launch settings'}`,

@@ -9,7 +9,7 @@ import { aloneOrInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import { LAUNCH_FAULT } from '../traits.js';
 
 /** Each source's pinned interface, or undefined where it has none. */
-function pinned({ launch }: Snapshot): (string | undefined)[] {
+function interfacesInTemplates({ launch }: Snapshot): (string | undefined)[] {
   return launch.sources.map(({ settings }) => ifKnown(settings)?.networkInterface);
 }
 
@@ -46,7 +46,7 @@ export const networkInterfaceInUse = {
 
   inspect(snapshot) {
     const group = groupOf(snapshot);
-    const [id, ...others] = pinned(snapshot);
+    const [id, ...others] = interfacesInTemplates(snapshot);
     const desired = group && !group.weighted ? capacityOf(group).desired : 0;
     if (id === undefined || others.some((other) => other !== id) || desired < 2) return undefined;
     return {
@@ -58,7 +58,7 @@ export const networkInterfaceInUse = {
   },
 
   explain({ values }, snapshot) {
-    const ids = distinct(pinned(snapshot));
+    const ids = distinct(interfacesInTemplates(snapshot));
     const id = values.networkInterface ?? ids[0];
     const held = lookUp(snapshot.networkInterfaces, id);
     if ((isLaunchKnown(snapshot) && ids.length === 0) || held?.status === 'available') return undefined;

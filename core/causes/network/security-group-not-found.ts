@@ -86,8 +86,9 @@ export const securityGroupNotFound = {
     if (isLaunchKnown(snapshot) && suspects.every(isSound)) return undefined;
     if (named && isJoined(named)) return joinedIds(snapshot, named);
     const home = lookUp(snapshot.securityGroups, named)?.vpc;
+    const label = named ? `security group ${securityGroupLabels([named])}` : 'a security group';
     return {
-      headline: `${named ? `security group ${securityGroupLabels([named])}` : 'a security group'} does not exist${vpc ? ` in ${vpc}` : ''}`,
+      headline: `${label} does not exist${vpc ? ` in ${vpc}` : ''}`,
       evidence: [
         home ? `It is in ${home}.` : 'It was deleted, is misspelled, or is in another VPC or Region.',
         ...(/default VPC/i.test(message)

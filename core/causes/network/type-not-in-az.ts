@@ -5,7 +5,7 @@ import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
 import type { Cause, FixDraft, Said } from '../cause.js';
-import { FAILED_ZONE, failedZones, hasLeftZones, OTHER_ZONES, otherZones } from '../shared/failed-where.js';
+import { FAILED_ZONE, failedZones, noLongerUsesZones, OTHER_ZONES, otherZones } from '../shared/failed-where.js';
 import { TYPE } from '../shared/patterns.js';
 import { spareSubnets } from '../shared/spare-subnets.js';
 import { dropTypesFix, replaceTypesFix, runsType, usesOf } from '../shared/type-fixes.js';
@@ -114,7 +114,7 @@ export const typeNotInAz = {
 
   explain(said, snapshot) {
     const { instanceType } = said.values;
-    if (noLongerUses(snapshot, instanceType) || hasLeftZones(snapshot, said)) return undefined;
+    if (noLongerUses(snapshot, instanceType) || noLongerUsesZones(snapshot, said)) return undefined;
     const bad = failedZones(said);
     const where = bad.length > 0 ? listed(bad, 2) : "one of the group's zones";
     const closed = /no longer supported|constrained/i.test(said.message);

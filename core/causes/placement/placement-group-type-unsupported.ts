@@ -7,7 +7,7 @@ import { listed } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { TYPE } from '../shared/patterns.js';
 import { refusesStrategy } from '../shared/type-fit.js';
-import { dropTypesFix, replaceTypesFix, sparesSomeTypes, type TypeUse, usesOf } from '../shared/type-fixes.js';
+import { affectsOnlySomeTypes, dropTypesFix, replaceTypesFix, type TypeUse, usesOf } from '../shared/type-fixes.js';
 import { LAUNCH_FAULT } from '../traits.js';
 import { CLUSTER_LOSS, placementLabel, placementsOf, removePlacementFix, rulesOutStrategy } from './placements.js';
 
@@ -71,7 +71,7 @@ export const placementGroupTypeUnsupported = {
         ],
         facts: { instanceType: types[0], instanceTypes: types, placementGroup: name, strategy },
         fixes: fixes(snapshot, name, faulty, strategy),
-        partial: sparesSomeTypes(snapshot, faulty),
+        partial: affectsOnlySomeTypes(snapshot, faulty),
       };
     }
     return undefined;
@@ -89,7 +89,7 @@ export const placementGroupTypeUnsupported = {
       ],
       facts: { placementGroup: name },
       fixes: fixes(snapshot, name, faulty, 'cluster'),
-      partial: sparesSomeTypes(snapshot, faulty),
+      partial: affectsOnlySomeTypes(snapshot, faulty),
     };
   },
 } satisfies Cause;

@@ -51,7 +51,7 @@ function quotasOf(snapshot: Snapshot, said: Said | undefined): { type: string; c
 }
 
 /** Room for the missing instances, and at least a fifth more than today. */
-function wanted(snapshot: Snapshot, type: string, unit: Unit, limit: number): number {
+function quotaToRequest(snapshot: Snapshot, type: string, unit: Unit, limit: number): number {
   const fit = instancesToFit(snapshot);
   const each = volumesOf(snapshot)
     .filter((volume) => volume.type === type)
@@ -89,13 +89,14 @@ export const ebsQuotaExceeded = {
     const unit = unitOf(said);
     const quotas = quotasOf(snapshot, said);
     const only = quotas.length === 1 ? quotas[0] : undefined;
-    const told = said.values.limit === undefined ? undefined : Number(said.values.limit);
+    const limitInMessage = said.values.limit === undefined ? undefined : Number(said.values.limit);
     const value = lookUp(snapshot.quotas, only?.code);
-    if (told !== undefined && value !== undefined && value > told) return raisedSince(said, now, told, value, unit);
+    if (limitInMessage !== undefined && value !== undefined && value > limitInMessage)
+      return raisedSince(said, now, limitInMessage, value, unit);
 
     const raise = quotas.map(({ type, code }): FixDraft => {
-      const limit = lookUp(snapshot.quotas, code) ?? told;
-      const to = limit === undefined ? undefined : wanted(snapshot, type, unit, limit);
+      const limit = lookUp(snapshot.quotas, code) ?? limitInMessage;
+      const to = limit === undefined ? undefined : quotaToRequest(snapshot, type, unit, limit);
       return {
         summary: `Raise the ${type} quota${to ? ` to ${to} ${unit}` : ''}. The request is free.`,
         snippet: raiseCommand(snapshot, 'ebs', code, to ?? unit.toUpperCase()),
@@ -110,9 +111,11 @@ export const ebsQuotaExceeded = {
       )}.`,
       snippet: raiseCommand(snapshot, 'ebs', 'QUOTA_CODE', unit.toUpperCase()),
     };
-    const limit = value ?? told;
+    const limit = value ?? limitInMessage;
+    const resource = unit === 'TiB' ? 'storage' : 'IOPS';
+    const size = limit === undefined ? '' : ` (${limit} ${unit})`;
     return {
-      headline: `the Region's quota of ${only?.type ?? 'EBS'} ${unit === 'TiB' ? 'storage' : 'IOPS'}${limit === undefined ? '' : ` (${limit} ${unit})`} is used up`,
+      headline: `the Region's quota of ${only?.type ?? 'EBS'} ${resource}${size} is used up`,
       evidence: ['Every volume of that type in this account and Region counts, attached or not.'],
       facts: { volumeType: only?.type, quotaCode: only?.code, quota: limit },
       fixes: [

@@ -9,9 +9,9 @@ import type { Cause, FixDraft } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
 import { TYPE } from '../shared/patterns.js';
 import {
+  affectsOnlySomeTypes,
   dropTypesFix,
   replaceTypesFix,
-  sparesSomeTypes,
   type TypeUse,
   typeUses,
   usesOf,
@@ -88,7 +88,7 @@ export const freeTierRestriction = {
       facts: { instanceType: types[0] },
       fixes: [...eligibleTypeFix(snapshot, faulty), PAID_PLAN_FIX],
       basis: uses.length > 0 && faulty.some((use) => flagOf(use) === false) ? 'confirmed' : 'message-only',
-      partial: sparesSomeTypes(snapshot, faulty),
+      partial: affectsOnlySomeTypes(snapshot, faulty),
     };
   },
 } satisfies Cause;

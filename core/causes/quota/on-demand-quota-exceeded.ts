@@ -6,9 +6,9 @@ import { purchaseOf } from '../shared/purchase.js';
 import { LAUNCH_FAULT } from '../traits.js';
 import { raisedSince } from './raised-since.js';
 import {
-  noRoomForOne,
   quotaEvidence,
   quotaNeeds,
+  quotaTooSmallForOne,
   raiseQuotaFix,
   raiseSomeQuotaFix,
   vcpuQuotas,
@@ -42,18 +42,18 @@ export const onDemandQuotaExceeded = {
   needs: (snapshot) => quotaNeeds(snapshot, 'On-Demand'),
 
   inspect: (snapshot, _now, said) =>
-    said && purchaseOf(snapshot) !== 'spot' ? noRoomForOne(snapshot, 'On-Demand') : undefined,
+    said && purchaseOf(snapshot) !== 'spot' ? quotaTooSmallForOne(snapshot, 'On-Demand') : undefined,
 
   explain(said, snapshot, now) {
-    const told = said.values.vcpuLimit === undefined ? undefined : Number(said.values.vcpuLimit);
+    const limitInMessage = said.values.vcpuLimit === undefined ? undefined : Number(said.values.vcpuLimit);
     const all = vcpuQuotas(snapshot, 'On-Demand', said);
-    const same = all.filter(({ value }) => told !== undefined && value === told);
+    const same = all.filter(({ value }) => limitInMessage !== undefined && value === limitInMessage);
     const quotas = same.length > 0 ? same : all;
     const only = quotas.length === 1 ? quotas[0] : undefined;
-    if (told !== undefined && only?.value !== undefined && only.value > told) {
-      return raisedSince(said, now, told, only.value, 'vCPUs');
+    if (limitInMessage !== undefined && only?.value !== undefined && only.value > limitInMessage) {
+      return raisedSince(said, now, limitInMessage, only.value, 'vCPUs');
     }
-    const limit = only?.value ?? told;
+    const limit = only?.value ?? limitInMessage;
     const name = `the On-Demand vCPU quota${only ? ` for ${only.family} types` : ''}`;
     const used = limit === undefined ? 'is used up' : `(${counted(limit, 'vCPU')}) is too small`;
     return {
@@ -67,8 +67,8 @@ export const onDemandQuotaExceeded = {
       facts: { quotaCode: only?.code, quota: limit },
       fixes:
         quotas.length > 0
-          ? quotas.map((quota) => raiseQuotaFix(snapshot, quota, told))
-          : [raiseSomeQuotaFix(snapshot, 'On-Demand', told)],
+          ? quotas.map((quota) => raiseQuotaFix(snapshot, quota, limitInMessage))
+          : [raiseSomeQuotaFix(snapshot, 'On-Demand', limitInMessage)],
       basis: same.length > 0 ? 'confirmed' : 'message-only',
     };
   },

@@ -5,10 +5,16 @@ import type { Finding, Said } from '../cause.js';
 const TAKES_EFFECT = 10 * MINUTE;
 
 /** What is left to say when today's quota is above the one in the message. Nothing, once the refusals have stopped. */
-export function raisedSince(said: Said, now: Instant, told: number, value: number, unit: string): Finding | undefined {
+export function raisedSince(
+  said: Said,
+  now: Instant,
+  limitInMessage: number,
+  value: number,
+  unit: string,
+): Finding | undefined {
   if (now - (said.failures[0]?.startedAt ?? 0) > TAKES_EFFECT) return undefined;
   return {
-    headline: `the quota is now ${value} ${unit}, but the last launch was limited to ${told}`,
+    headline: `the quota is now ${value} ${unit}, but the last launch was limited to ${limitInMessage}`,
     evidence: ['A raised quota takes a few minutes to reach EC2.'],
     facts: { quota: value },
     outlook: 'may-clear',

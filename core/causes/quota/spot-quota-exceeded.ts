@@ -4,9 +4,9 @@ import { TYPE } from '../shared/patterns.js';
 import { purchaseOf } from '../shared/purchase.js';
 import { LAUNCH_FAULT } from '../traits.js';
 import {
-  noRoomForOne,
   quotaEvidence,
   quotaNeeds,
+  quotaTooSmallForOne,
   raiseQuotaFix,
   raiseSomeQuotaFix,
   vcpuQuotas,
@@ -30,7 +30,7 @@ export const spotQuotaExceeded = {
   needs: (snapshot) => (purchaseOf(snapshot) === 'on-demand' ? [] : quotaNeeds(snapshot, 'Spot')),
 
   inspect(snapshot, _now, said) {
-    const found = said && purchaseOf(snapshot) !== 'on-demand' && noRoomForOne(snapshot, 'Spot');
+    const found = said && purchaseOf(snapshot) !== 'on-demand' && quotaTooSmallForOne(snapshot, 'Spot');
     return found ? { ...found, fixes: [...found.fixes, onDemandFix(snapshot)] } : undefined;
   },
 

@@ -83,8 +83,8 @@ function doubled(limit: number, largest = 0): number {
   return Math.max(2 * limit, limit + largest, 32);
 }
 
-export function raiseQuotaFix(snapshot: Snapshot, quota: VcpuQuota, told?: number): FixDraft {
-  const limit = quota.value ?? told;
+export function raiseQuotaFix(snapshot: Snapshot, quota: VcpuQuota, limitInMessage?: number): FixDraft {
+  const limit = quota.value ?? limitInMessage;
   const each = Math.max(0, ...quota.sizes);
   const fit = each > 0 ? instancesToFit(snapshot) : undefined;
   const ask = (value: number | undefined, reason: string): FixDraft => ({
@@ -119,7 +119,7 @@ export function quotaEvidence({ market, family, code, types, value }: VcpuQuota)
 }
 
 /** The finding for quotas that are all too small for even one instance. Nothing if any has room, or is unread. */
-export function noRoomForOne(snapshot: Snapshot, market: Market): Finding | undefined {
+export function quotaTooSmallForOne(snapshot: Snapshot, market: Market): Finding | undefined {
   const quotas = vcpuQuotas(snapshot, market);
   const [first] = quotas;
   const tooSmall = ({ value, sizes, types }: VcpuQuota): boolean =>

@@ -3,23 +3,23 @@ import type { Snapshot } from '../../model/snapshot.js';
 import type { Instant } from '../../model/time.js';
 import { quoted } from '../../text/words.js';
 import type { Trait } from '../traits.js';
-import { type Episode, type Setback, stackOf } from './episodes.js';
+import { type Episode, type StoppedDeploy, stackOf } from './episodes.js';
 import { atTime } from './sentences.js';
 
 /** The causes that explain why a refresh hangs or fails. */
 export const ROOT_CAUSES: Trait[] = ['blocksCapacity', 'failsHealthChecks'];
 
 /** A rollback's events do not say whether a failure or a person began it. */
-export function isKnownFailure({ refresh, byPerson }: Setback): boolean {
+export function isKnownFailure({ refresh, byPerson }: StoppedDeploy): boolean {
   return !byPerson && (!refresh.eventsOnly || refresh.events.some(({ kind }) => kind === 'failed'));
 }
 
-export function stopSentence(setback: Setback, now: Instant): string {
-  const { refresh, byPerson } = setback;
-  const stopped = isKnownFailure(setback) ? 'failed' : `was stopped${byPerson ? ' on request' : ''}`;
+export function stopSentence(stopped: StoppedDeploy, now: Instant): string {
+  const { refresh, byPerson } = stopped;
+  const verb = isKnownFailure(stopped) ? 'failed' : `was stopped${byPerson ? ' on request' : ''}`;
   const percentage = refresh.rollback ? refresh.rollback.percentage : refresh.percentage;
   const done = percentage === undefined ? '' : `, when it was ${percentage}% done`;
-  return `Refresh ${refresh.id} ${stopped}${atTime(stoppedAt(refresh), now)}${done}.`;
+  return `Refresh ${refresh.id} ${verb}${atTime(stoppedAt(refresh), now)}${done}.`;
 }
 
 /** Who takes the new instances away again: Auto Scaling, the stack, or nobody. */

@@ -6,7 +6,7 @@ import { type Instant, MINUTE } from '../../model/time.js';
 import { awsCommand } from '../../text/quote.js';
 import { clockTime, listed, quoted } from '../../text/words.js';
 import type { FixDraft } from '../cause.js';
-import { reasonOf, type Setback } from './episodes.js';
+import { reasonOf, type StoppedDeploy } from './episodes.js';
 
 export type NamedAlarm = Alarm & { name: string };
 
@@ -31,11 +31,14 @@ export function alarmsAtEnd(snapshot: Snapshot, refresh: Refresh, state: string)
 }
 
 /** The alarms that failed a refresh. `names` is empty when AWS blames an alarm and nothing shows which. */
-export function blamedAlarms(snapshot: Snapshot, setback: Setback): { names: string[]; sure: boolean } | undefined {
-  if (setback.byPerson) return undefined;
-  const { alarms } = setback.refresh.preferences;
-  const reason = reasonOf(setback.refresh) ?? '';
-  const firing = alarmsAtEnd(snapshot, setback.refresh, 'ALARM');
+export function blamedAlarms(
+  snapshot: Snapshot,
+  stopped: StoppedDeploy,
+): { names: string[]; sure: boolean } | undefined {
+  if (stopped.byPerson) return undefined;
+  const { alarms } = stopped.refresh.preferences;
+  const reason = reasonOf(stopped.refresh) ?? '';
+  const firing = alarmsAtEnd(snapshot, stopped.refresh, 'ALARM');
   if (firing.length > 0) {
     // A reason that points at an instance is about something else, and the alarm may only be its effect.
     const sure = firing.some(({ changedAt }) => changedAt !== undefined) && !/For example:/i.test(reason);

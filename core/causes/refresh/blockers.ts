@@ -5,7 +5,7 @@ import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { HOUR, type Instant, MINUTE, SECOND } from '../../model/time.js';
 import { reasonOf } from './episodes.js';
 import type { Tracked } from './history.js';
-import { pauseOf, stillSince, warmupOf, workOf } from './pace.js';
+import { activitiesDuring, noProgressSince, pauseOf, warmupOf } from './pace.js';
 
 export const IS_PROTECTED = /\b(?<instanceId>(?:i-)?[0-9a-f]{8,17}) is protected\b/i;
 export const IN_STANDBY = /\b(?<instanceId>(?:i-)?[0-9a-f]{8,17}) is (?:in |on )?(?:the |a )?'?Standby\b/i;
@@ -18,9 +18,9 @@ export interface Blockers {
   named: boolean;
 }
 
-function isDue(snapshot: Snapshot, refresh: Tracked): (instance: Instance) => boolean {
+function needsReplacing(snapshot: Snapshot, refresh: Tracked): (instance: Instance) => boolean {
   const launched = new Set(
-    workOf(snapshot, refresh).map((one) => (one.kind === 'launch' ? one.instanceId : undefined)),
+    activitiesDuring(snapshot, refresh).map((one) => (one.kind === 'launch' ? one.instanceId : undefined)),
   );
   const target = refresh.desired ?? snapshot.launch.sources[0]?.ref;
   const matches = ({ source, version }: Instance): boolean => source === target?.name && version === target?.version;
@@ -29,7 +29,7 @@ function isDue(snapshot: Snapshot, refresh: Tracked): (instance: Instance) => bo
 
 function find(snapshot: Snapshot, refresh: Tracked, reason: string, ended: boolean): Blockers | undefined {
   const instances = groupOf(snapshot)?.instances ?? [];
-  const due = instances.filter(isDue(snapshot, refresh));
+  const due = instances.filter(needsReplacing(snapshot, refresh));
   const held = (pattern: RegExp, setting: string | undefined, holds: (one: Instance) => boolean): string[] => {
     // The API leaves out a preference that was not given, and then waits.
     if ((setting ?? 'Wait') !== 'Wait') return [];
@@ -56,7 +56,7 @@ export function blockersNow(snapshot: Snapshot, refresh: Tracked, now: Instant):
   const blockers = find(snapshot, refresh, refresh.reason ?? '', false);
   if (!blockers || blockers.named) return blockers;
   const patience = warmupOf(snapshot, refresh.preferences) * SECOND + 3 * MINUTE;
-  return now - stillSince(snapshot, refresh, now) >= patience && !pauseOf(snapshot, refresh, now)
+  return now - noProgressSince(snapshot, refresh, now) >= patience && !pauseOf(snapshot, refresh, now)
     ? blockers
     : undefined;
 }

@@ -12,8 +12,8 @@ export interface Episode {
 
 export type Ending = 'failed' | 'cancelled' | 'rolling-back' | 'rolled-back' | 'rollback-failed';
 
-/** A deploy that did not arrive. */
-export interface Setback extends Episode {
+/** A deploy that failed, was cancelled or was rolled back. */
+export interface StoppedDeploy extends Episode {
   ending: Ending;
   byPerson: boolean;
   /** When it stops being news. */
@@ -98,7 +98,7 @@ function isByPerson(refresh: Tracked): boolean {
   return refresh.preferences.autoRollback === false && !refresh.events.some(({ kind }) => kind === 'failed');
 }
 
-function toSetback(episode: Episode, now: Instant): Setback | undefined {
+function toStoppedDeploy(episode: Episode, now: Instant): StoppedDeploy | undefined {
   const ending = endingOf(episode);
   const last = episode.undo ?? episode.refresh;
   const at = isActive(last) && !last.eventsOnly ? now : (last.endedAt ?? stoppedAt(last) ?? last.startedAt ?? now);
@@ -107,24 +107,24 @@ function toSetback(episode: Episode, now: Instant): Setback | undefined {
 }
 
 /** How the newest deploy went wrong, while that is news. */
-export function newestSetback(snapshot: Snapshot, now: Instant): Setback | undefined {
+export function newestStoppedDeploy(snapshot: Snapshot, now: Instant): StoppedDeploy | undefined {
   const episode = newestEpisode(snapshot, now);
-  return episode && toSetback(episode, now);
+  return episode && toStoppedDeploy(episode, now);
 }
 
-/** The newest deploy that was lost against its owner's will. Starting another does not fix it: succeeding does. */
-export function unmendedSetback(snapshot: Snapshot, now: Instant): Setback | undefined {
+/** The newest deploy that failed, unless a later one has succeeded. A stop on request is no failure. */
+export function unresolvedFailure(snapshot: Snapshot, now: Instant): StoppedDeploy | undefined {
   const episodes = episodesOf(snapshot, now);
   for (const episode of episodes) {
     if (episode.refresh.status === 'Successful') return undefined;
-    const setback = toSetback(episode, now);
-    if (!setback || (setback.byPerson && setback.ending !== 'rollback-failed')) continue;
-    return episode === episodes[0] ? setback : { ...setback, later: episodes[0]?.refresh };
+    const stopped = toStoppedDeploy(episode, now);
+    if (!stopped || (stopped.byPerson && stopped.ending !== 'rollback-failed')) continue;
+    return episode === episodes[0] ? stopped : { ...stopped, later: episodes[0]?.refresh };
   }
   return undefined;
 }
 
 /** A failed rollback is news of its own. Every other turn of an episode belongs to its first mail. */
-export function keyOf({ refresh, ending }: Setback): string {
+export function keyOf({ refresh, ending }: StoppedDeploy): string {
   return ending === 'rollback-failed' ? `${refresh.id} rollback` : refresh.id;
 }

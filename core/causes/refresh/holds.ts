@@ -6,15 +6,15 @@ import { blockersNow } from './blockers.js';
 import type { Running } from './episodes.js';
 import type { Tracked } from './history.js';
 import {
+  activitiesDuring,
   announcedPause,
   bakeEnd,
   delayOf,
   nearCheckpoint,
+  noProgressSince,
   pauseOf,
   positionOf,
-  stillSince,
   warmupOf,
-  workOf,
 } from './pace.js';
 
 /** Time for an instance to boot, for EC2's status checks and for the refresh's own polling. */
@@ -46,7 +46,8 @@ function hookTime(snapshot: Snapshot, transition: string, waiting: string): numb
 
 function drainTime(snapshot: Snapshot, refresh: Tracked): number {
   // The deregistration delay is not read.
-  if (workOf(snapshot, refresh).some(({ status }) => status.endsWith('ConnectionDraining'))) return LONGEST_UNREAD_WAIT;
+  if (activitiesDuring(snapshot, refresh).some(({ status }) => status.endsWith('ConnectionDraining')))
+    return LONGEST_UNREAD_WAIT;
   const group = groupOf(snapshot);
   return group && group.targetGroups.length + group.loadBalancers.length > 0 ? DEFAULT_DRAIN : 0;
 }
@@ -101,7 +102,7 @@ export function stallOf(snapshot: Snapshot, running: Running, now: Instant): Sta
   if (refresh.eventsOnly || hasNamedHold(snapshot, running, now)) return undefined;
   if (refresh.status === 'Baking' && now < (bakeEnd(refresh, now) ?? 0)) return undefined;
   const since = Math.max(
-    stillSince(snapshot, refresh, now),
+    noProgressSince(snapshot, refresh, now),
     refresh.status === 'InProgress' ? (announcedPause(refresh)?.until ?? 0) : 0,
     // An alarm with no data held it until then.
     ...alarmsIn(snapshot, refresh.preferences.alarms, 'OK').map(({ changedAt = 0 }) => changedAt),

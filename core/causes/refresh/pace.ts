@@ -17,7 +17,7 @@ export function warmupOf(snapshot: Snapshot, preferences: RefreshPreferences): n
 }
 
 /** The activities since the refresh began, without those that failed. */
-export function workOf(snapshot: Snapshot, { startedAt }: Refresh): Activity[] {
+export function activitiesDuring(snapshot: Snapshot, { startedAt }: Refresh): Activity[] {
   if (startedAt === undefined) return [];
   // Activities round their times to the second, and the first can precede the refresh's own start.
   return (ifKnown(snapshot.activities) ?? []).filter(
@@ -29,9 +29,9 @@ export function workOf(snapshot: Snapshot, { startedAt }: Refresh): Activity[] {
  * The refresh is known to have stood still since this time. AWS keeps no time of the last progress, so each of
  * three signs gives a bound: a percentage still at 0, one that earlier looks saw too, and the last activity.
  */
-export function stillSince(snapshot: Snapshot, refresh: Tracked, now: Instant): Instant {
+export function noProgressSince(snapshot: Snapshot, refresh: Tracked, now: Instant): Instant {
   const { progress } = snapshot.observed;
-  const work = workOf(snapshot, refresh).map(({ startedAt, endedAt }) => endedAt ?? startedAt);
+  const work = activitiesDuring(snapshot, refresh).map(({ startedAt, endedAt }) => endedAt ?? startedAt);
   const unstarted = !refresh.percentage && !refresh.warmPool?.percentage && !refresh.rollback;
   // The percentage may not follow the warm pool, which is replaced last.
   const inWarmPool = refresh.percentage === 100 && Boolean(refresh.warmPool?.instancesToUpdate);
@@ -86,7 +86,7 @@ function inferredPause(snapshot: Snapshot, refresh: Tracked, now: Instant): Paus
   if (checkpoint === undefined || checkpoint === 100) return undefined;
   if (checkpoint > Math.ceil(positionOf(snapshot, refresh).done)) return undefined;
   if (checkpoint <= (announcedPause(refresh)?.checkpoint ?? 0)) return undefined;
-  const since = stillSince(snapshot, refresh, now);
+  const since = noProgressSince(snapshot, refresh, now);
   const busy =
     groupOf(snapshot)?.instances.some(({ state }) => /^(Pending|Terminating)/.test(state)) ||
     ifKnown(snapshot.activities)?.some((one) => hasFailed(one) && one.startedAt >= since);

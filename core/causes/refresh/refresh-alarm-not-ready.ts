@@ -7,10 +7,10 @@ import type { Cause, Finding, FixDraft } from '../cause.js';
 import { groupCommand } from '../shared/commands.js';
 import { ROOT_CAUSES } from './aftermath.js';
 import { alarmsAtEnd, alarmsIn, alarmWords, blamedAlarms, type NamedAlarm, stateSentence } from './alarms.js';
-import { newestSetback, runningRefresh } from './episodes.js';
+import { newestStoppedDeploy, runningRefresh } from './episodes.js';
 import { haltingAlarms } from './holds.js';
 import { preferenceFix, stopFix } from './refresh-fixes.js';
-import { about, atPercent, fleetSentences } from './sentences.js';
+import { atPercent, fleetSentences, refreshFacts } from './sentences.js';
 
 const MUST_BE_OK = 'AWS starts a refresh only when each of its alarms is OK.';
 const STARTS_EMPTY = 'A new alarm is in state INSUFFICIENT_DATA until its metric has data.';
@@ -78,7 +78,7 @@ function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
       `${HALTS} Refresh ${refresh.id} is waiting${atPercent(refresh.percentage)}, and continues when the alarm is OK.`,
       ...fleetSentences(snapshot, refresh),
     ],
-    facts: { ...about(snapshot, refresh).facts, alarms: names },
+    facts: { ...refreshFacts(snapshot, refresh).facts, alarms: names },
     fixes: [
       dataFix(snapshot, names),
       preferenceFix(snapshot, 'Leave the alarm out until it has data. The alarm then does not protect the refresh.', [
@@ -95,9 +95,9 @@ function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
 }
 
 function afterFailure(snapshot: Snapshot, now: Instant): Finding | undefined {
-  const setback = newestSetback(snapshot, now);
-  if (!setback || setback.byPerson || blamedAlarms(snapshot, setback)) return undefined;
-  const { refresh, expiresAt } = setback;
+  const stopped = newestStoppedDeploy(snapshot, now);
+  if (!stopped || stopped.byPerson || blamedAlarms(snapshot, stopped)) return undefined;
+  const { refresh, expiresAt } = stopped;
   const empty = alarmsAtEnd(snapshot, refresh, 'INSUFFICIENT_DATA');
   if (empty.length === 0) return undefined;
   const names = namesOf(empty);
@@ -108,7 +108,7 @@ function afterFailure(snapshot: Snapshot, now: Instant): Finding | undefined {
       HALTS,
       `${capitalised(alarmWords(names))} must be OK before another refresh can start.`,
     ],
-    facts: { ...about(snapshot, refresh).facts, alarms: names },
+    facts: { ...refreshFacts(snapshot, refresh).facts, alarms: names },
     fixes: [dataFix(snapshot, names)],
     basis: 'suspected',
     severity: 'error',

@@ -3,13 +3,13 @@ import type { Instant } from '../../model/time.js';
 import type { Cause, Finding } from '../cause.js';
 import { ROOT_CAUSES, rollbackSentences, stopSentence } from './aftermath.js';
 import { alarmHistoryFix, alarmsIn, alarmWords, blamedAlarms, stateSentence } from './alarms.js';
-import { newestSetback, reasonOf, runningRefresh } from './episodes.js';
+import { newestStoppedDeploy, reasonOf, runningRefresh } from './episodes.js';
 import { firingAlarms } from './holds.js';
 import { diagnoseFix, retryFix } from './refresh-fixes.js';
-import { about, fleetSentences } from './sentences.js';
+import { fleetSentences, refreshFacts } from './sentences.js';
 
 const READ_HISTORY = "See what triggered the alarm, and compare that time with the new instances' logs.";
-const WHEN_MENDED = 'When the fault is fixed and the alarm is OK';
+const WHEN_FIXED = 'When the fault is fixed and the alarm is OK';
 
 function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
   const running = runningRefresh(snapshot, now);
@@ -25,8 +25,8 @@ function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
       ...rollbackSentences(snapshot, { refresh }, now),
       ...fleetSentences(snapshot, refresh),
     ],
-    facts: { ...about(snapshot, refresh).facts, alarms: names },
-    fixes: [alarmHistoryFix(snapshot, names, READ_HISTORY), retryFix(snapshot, refresh, WHEN_MENDED)],
+    facts: { ...refreshFacts(snapshot, refresh).facts, alarms: names },
+    fixes: [alarmHistoryFix(snapshot, names, READ_HISTORY), retryFix(snapshot, refresh, WHEN_FIXED)],
     severity: 'error',
     // The rollback follows in a moment, and only then does its target show.
     mail: refresh.preferences.autoRollback ? 'if-lasting' : 'at-once',
@@ -35,27 +35,27 @@ function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
 }
 
 function afterFailure(snapshot: Snapshot, now: Instant): Finding | undefined {
-  const setback = newestSetback(snapshot, now);
-  const blamed = setback && blamedAlarms(snapshot, setback);
-  if (!setback || !blamed) return undefined;
-  const { refresh, expiresAt } = setback;
+  const stopped = newestStoppedDeploy(snapshot, now);
+  const blamed = stopped && blamedAlarms(snapshot, stopped);
+  if (!stopped || !blamed) return undefined;
+  const { refresh, expiresAt } = stopped;
   const { names, sure } = blamed;
   // Once a rollback has begun, its own note tells of it.
   const aftermath =
-    setback.ending === 'failed'
-      ? [...rollbackSentences(snapshot, setback, now), ...fleetSentences(snapshot, refresh)]
+    stopped.ending === 'failed'
+      ? [...rollbackSentences(snapshot, stopped, now), ...fleetSentences(snapshot, refresh)]
       : [];
   return {
     headline: `${alarmWords(names)} failed the refresh`,
     evidence: [
       ...alarmsIn(snapshot, names, 'ALARM', 'OK', 'INSUFFICIENT_DATA').map((alarm) => stateSentence(alarm, now)),
-      stopSentence(setback, now),
+      stopSentence(stopped, now),
       ...aftermath,
     ],
-    facts: { ...about(snapshot, refresh).facts, alarms: names },
+    facts: { ...refreshFacts(snapshot, refresh).facts, alarms: names },
     fixes: [
       alarmHistoryFix(snapshot, names.length > 0 ? names : refresh.preferences.alarms, READ_HISTORY),
-      retryFix(snapshot, refresh, WHEN_MENDED),
+      retryFix(snapshot, refresh, WHEN_FIXED),
     ],
     basis: sure ? 'confirmed' : 'suspected',
     severity: 'error',

@@ -6,17 +6,17 @@ import { clockTime, listed } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
 import { groupCommand } from '../shared/commands.js';
 import { type Blockers, blockersAtEnd, blockersNow, IN_STANDBY, IS_PROTECTED } from './blockers.js';
-import { newestSetback, reasonOf, runningRefresh } from './episodes.js';
-import { stillSince } from './pace.js';
+import { newestStoppedDeploy, reasonOf, runningRefresh } from './episodes.js';
+import { noProgressSince } from './pace.js';
 import { preferenceFix } from './refresh-fixes.js';
-import { about, atPercent, fleetSentences } from './sentences.js';
+import { atPercent, fleetSentences, refreshFacts } from './sentences.js';
 
 type Held = Omit<Blockers, 'named'>;
 
 const UNNAMED = 'INSTANCE_ID';
 const ONE_HOUR = 'AWS waits one hour for such an instance, and then fails the refresh.';
 
-function culprit({ protectedIds, standbyIds }: Held): string {
+function blockersLabel({ protectedIds, standbyIds }: Held): string {
   const ids = [...protectedIds, ...standbyIds];
   const kinds = [protectedIds.length > 0 && 'protected', standbyIds.length > 0 && 'Standby'].filter(Boolean);
   if (ids.length > 1) return `${ids.length} ${kinds.join(' or ')} instances`;
@@ -66,16 +66,19 @@ function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
   const blockers = running && blockersNow(snapshot, running.refresh, now);
   if (!running || !blockers) return undefined;
   const { refresh, key, backwards } = running;
-  const failsAt = stillSince(snapshot, refresh, now) + HOUR;
+  const failsAt = noProgressSince(snapshot, refresh, now) + HOUR;
   return {
-    headline: `the ${backwards ? 'rollback' : 'refresh'} is blocked by ${culprit(blockers)}`,
+    headline: `the ${backwards ? 'rollback' : 'refresh'} is blocked by ${blockersLabel(blockers)}`,
     evidence: [
       `Refresh ${refresh.id} is waiting${atPercent(refresh.percentage)}.`,
       ...stateSentences(blockers),
       failsAt > now ? `${ONE_HOUR} Expect that by about ${clockTime(failsAt, now)}.` : ONE_HOUR,
       ...fleetSentences(snapshot, refresh),
     ],
-    facts: { ...about(snapshot, refresh).facts, instanceIds: [...blockers.protectedIds, ...blockers.standbyIds] },
+    facts: {
+      ...refreshFacts(snapshot, refresh).facts,
+      instanceIds: [...blockers.protectedIds, ...blockers.standbyIds],
+    },
     fixes: fixesFor(snapshot, blockers, 'The refresh then continues.', refresh.preferences),
     severity: 'error',
     mail: 'at-once',
@@ -85,14 +88,17 @@ function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
 }
 
 function afterFailure(snapshot: Snapshot, now: Instant): Finding | undefined {
-  const setback = newestSetback(snapshot, now);
-  const blockers = setback && !setback.byPerson ? blockersAtEnd(snapshot, setback.refresh) : undefined;
-  if (!setback || !blockers) return undefined;
-  const { refresh, expiresAt } = setback;
+  const stopped = newestStoppedDeploy(snapshot, now);
+  const blockers = stopped && !stopped.byPerson ? blockersAtEnd(snapshot, stopped.refresh) : undefined;
+  if (!stopped || !blockers) return undefined;
+  const { refresh, expiresAt } = stopped;
   return {
-    headline: `the refresh failed after waiting for ${culprit(blockers)}`,
+    headline: `the refresh failed after waiting for ${blockersLabel(blockers)}`,
     evidence: [...stateSentences(blockers), ONE_HOUR],
-    facts: { ...about(snapshot, refresh).facts, instanceIds: [...blockers.protectedIds, ...blockers.standbyIds] },
+    facts: {
+      ...refreshFacts(snapshot, refresh).facts,
+      instanceIds: [...blockers.protectedIds, ...blockers.standbyIds],
+    },
     fixes: fixesFor(snapshot, blockers, 'Then start a new refresh.', refresh.preferences),
     basis: blockers.named ? 'confirmed' : 'suspected',
     severity: 'error',
@@ -124,7 +130,7 @@ export const refreshBlockedByProtection = {
       : { protectedIds: ids, standbyIds: [] };
     const failed = /could not be completed/i.test(message);
     return {
-      headline: `the refresh ${failed ? 'failed after waiting for' : 'is blocked by'} ${culprit(held)}`,
+      headline: `the refresh ${failed ? 'failed after waiting for' : 'is blocked by'} ${blockersLabel(held)}`,
       evidence: [ONE_HOUR],
       fixes: fixesFor(snapshot, held, failed ? 'Then start a new refresh.' : 'The refresh then continues.'),
     };

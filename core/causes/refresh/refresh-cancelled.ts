@@ -1,8 +1,8 @@
 import type { Cause } from '../cause.js';
 import { rollbackSentences, stopSentence } from './aftermath.js';
-import { newestSetback } from './episodes.js';
+import { newestStoppedDeploy } from './episodes.js';
 import { diagnoseFix, retryFix } from './refresh-fixes.js';
-import { about, atPercent, fleetSentences, versionCounts } from './sentences.js';
+import { atPercent, fleetSentences, refreshFacts, versionCounts } from './sentences.js';
 
 export const refreshCancelled = {
   id: 'refresh-cancelled',
@@ -21,21 +21,21 @@ export const refreshCancelled = {
   wrappers: [/\binstance refresh (?:[0-9a-f-]{36} )?(?:was |has been )?cancell?ed\b/i],
 
   inspect(snapshot, now) {
-    const setback = newestSetback(snapshot, now);
-    if (setback?.ending !== 'cancelled') return undefined;
-    const { refresh, expiresAt } = setback;
+    const stopped = newestStoppedDeploy(snapshot, now);
+    if (stopped?.ending !== 'cancelled') return undefined;
+    const { refresh, expiresAt } = stopped;
     const { percentage = 0 } = refresh;
     const ended = refresh.status === 'Cancelled';
     const split = ended && (versionCounts(snapshot).length > 1 || (percentage > 0 && percentage < 100));
     const verb = ended ? 'was cancelled' : 'is being cancelled';
     return {
-      ...about(snapshot, refresh),
+      ...refreshFacts(snapshot, refresh),
       headline: `the refresh ${verb}${atPercent(refresh.percentage)}${split ? ', so old and new instances are mixed' : ''}`,
       evidence: [
         ended
-          ? stopSentence(setback, now)
+          ? stopSentence(stopped, now)
           : `Refresh ${refresh.id} first finishes the replacements that it has started.`,
-        ...rollbackSentences(snapshot, setback, now),
+        ...rollbackSentences(snapshot, stopped, now),
         ...fleetSentences(snapshot, refresh),
       ],
       fixes: ended ? [retryFix(snapshot, refresh, 'To finish the deploy')] : [],

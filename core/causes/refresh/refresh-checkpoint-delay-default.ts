@@ -6,7 +6,7 @@ import type { Cause, Finding, FixDraft } from '../cause.js';
 import { runningRefresh } from './episodes.js';
 import { DEFAULT_CHECKPOINT_DELAY, delayOf, pauseOf, warmupOf } from './pace.js';
 import { preferenceFix } from './refresh-fixes.js';
-import { about, checkpointWords, pauseSentences } from './sentences.js';
+import { checkpointWords, pauseSentences, refreshFacts } from './sentences.js';
 
 const HEADLINE = 'the refresh pauses for an hour at each checkpoint';
 const DEFAULT_SENTENCE = `AWS waits ${DEFAULT_CHECKPOINT_DELAY} s at a checkpoint when no delay is given.`;
@@ -55,7 +55,7 @@ function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
   const pause = pauseOf(snapshot, refresh, now);
   const pauses = refresh.eventsOnly ? [] : pausesOf(refresh.preferences);
   if (delayOf(refresh.preferences) !== DEFAULT_CHECKPOINT_DELAY || (!pause && pauses.length === 0)) return undefined;
-  const { facts, basis, notChecked } = about(snapshot, refresh);
+  const { facts, basis, notChecked } = refreshFacts(snapshot, refresh);
   const fix = delayFix(snapshot, refresh.preferences);
   return {
     headline: pause

@@ -6,7 +6,10 @@ import { newestEpisode } from './episodes.js';
 import { preferenceFix } from './refresh-fixes.js';
 import { fleetSentences } from './sentences.js';
 
-function judged(snapshot: Snapshot, now: Instant): { preferences: RefreshPreferences; fleet: string[] } | undefined {
+function preferencesToCheck(
+  snapshot: Snapshot,
+  now: Instant,
+): { preferences: RefreshPreferences; fleet: string[] } | undefined {
   const { deploy } = snapshot;
   if (deploy) {
     const known = deploy.refresh && !deploy.unresolved.includes('checkpointPercentages') ? deploy.refresh : undefined;
@@ -29,7 +32,7 @@ export const refreshCheckpointsPartial = {
   },
 
   inspect(snapshot, now) {
-    const { preferences, fleet = [] } = judged(snapshot, now) ?? {};
+    const { preferences, fleet = [] } = preferencesToCheck(snapshot, now) ?? {};
     const checkpoints = preferences?.checkpoints ?? [];
     const last = checkpoints.reduce((most, one) => Math.max(most, one), 0);
     if (last === 0 || last >= 100) return undefined;

@@ -5,31 +5,31 @@ import type { Cause, Finding } from '../cause.js';
 import { INSTANCE } from '../shared/patterns.js';
 import { ROOT_CAUSES, rollbackSentences, stopSentence } from './aftermath.js';
 import { blamedAlarms } from './alarms.js';
-import { keyOf, reasonOf, type Setback, unmendedSetback } from './episodes.js';
+import { keyOf, reasonOf, type StoppedDeploy, unresolvedFailure } from './episodes.js';
 import { diagnoseFix, retryFix } from './refresh-fixes.js';
-import { about, atPercent, fleetSentences } from './sentences.js';
+import { atPercent, fleetSentences, refreshFacts } from './sentences.js';
 import { searchForReason } from './unexplained.js';
 
 /** While the next try runs, the failure is not fixed, and is no reason to stop waiting either. */
-function whileRetrying(snapshot: Snapshot, setback: Setback, later: Refresh, now: Instant): Finding {
+function whileRetrying(snapshot: Snapshot, stopped: StoppedDeploy, later: Refresh, now: Instant): Finding {
   return {
     headline: 'an earlier refresh failed, and a new one is running',
-    evidence: [stopSentence(setback, now), `Refresh ${later.id} has not finished yet.`],
+    evidence: [stopSentence(stopped, now), `Refresh ${later.id} has not finished yet.`],
     fixes: [diagnoseFix(snapshot, 'Follow the new refresh until it finishes.', { wait: true })],
     outlook: 'may-clear',
     severity: 'warning',
   };
 }
 
-function failure(snapshot: Snapshot, setback: Setback, now: Instant): Finding {
-  const { refresh, later } = setback;
+function failure(snapshot: Snapshot, stopped: StoppedDeploy, now: Instant): Finding {
+  const { refresh, later } = stopped;
   const search = searchForReason(snapshot, refresh, now);
   return {
     headline: `the refresh failed${atPercent(refresh.rollback ? refresh.rollback.percentage : refresh.percentage)}`,
     evidence: [
-      stopSentence(setback, now),
+      stopSentence(stopped, now),
       ...search.evidence,
-      ...(later ? [`A later refresh, ${later.id}, did not finish.`] : rollbackSentences(snapshot, setback, now)),
+      ...(later ? [`A later refresh, ${later.id}, did not finish.`] : rollbackSentences(snapshot, stopped, now)),
       ...fleetSentences(snapshot, later ?? refresh),
     ],
     fixes: [...search.fixes, retryFix(snapshot, refresh, 'When the fault is fixed')],
@@ -56,16 +56,16 @@ export const refreshFailed = {
   symptomOf: [...ROOT_CAUSES, 'refresh-blocked-by-protection', 'refresh-alarm-not-ready'],
 
   inspect(snapshot, now) {
-    const setback = unmendedSetback(snapshot, now);
-    if (!setback) return undefined;
-    const { refresh, later, ending, expiresAt } = setback;
-    if (!later && (ending !== 'failed' || blamedAlarms(snapshot, setback))) return undefined;
+    const stopped = unresolvedFailure(snapshot, now);
+    if (!stopped) return undefined;
+    const { refresh, later, ending, expiresAt } = stopped;
+    if (!later && (ending !== 'failed' || blamedAlarms(snapshot, stopped))) return undefined;
     const retrying = later && isActive(later);
     return {
-      ...about(snapshot, refresh),
-      ...(retrying ? whileRetrying(snapshot, setback, later, now) : failure(snapshot, setback, now)),
+      ...refreshFacts(snapshot, refresh),
+      ...(retrying ? whileRetrying(snapshot, stopped, later, now) : failure(snapshot, stopped, now)),
       mail: 'at-once',
-      key: keyOf(setback),
+      key: keyOf(stopped),
       expiresAt,
       awsSaid: reasonOf(refresh),
     };

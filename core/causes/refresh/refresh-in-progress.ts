@@ -7,9 +7,9 @@ import { INSTANCE } from '../shared/patterns.js';
 import { runningRefresh } from './episodes.js';
 import type { Tracked } from './history.js';
 import { isHeld } from './holds.js';
-import { announcedPause, BAKE_LEFT, bakeEnd, pauseOf, warmupOf, workOf } from './pace.js';
+import { activitiesDuring, announcedPause, BAKE_LEFT, bakeEnd, pauseOf, warmupOf } from './pace.js';
 import { diagnoseFix } from './refresh-fixes.js';
-import { about, atPercent, atTime, checkpointWords, fleetSentences, pauseSentences } from './sentences.js';
+import { atPercent, atTime, checkpointWords, fleetSentences, pauseSentences, refreshFacts } from './sentences.js';
 
 /** What each of AWS's reasons waits for. One condition comes under several headlines, so conditions are first. */
 const WAITS: [RegExp, string][] = [
@@ -32,7 +32,9 @@ function waitSentences(reason = ''): string[] {
 }
 
 function warmupSentences(snapshot: Snapshot, refresh: Refresh, now: Instant): string[] {
-  const launch = workOf(snapshot, refresh).find(({ kind, endedAt }) => kind === 'launch' && endedAt !== undefined);
+  const launch = activitiesDuring(snapshot, refresh).find(
+    ({ kind, endedAt }) => kind === 'launch' && endedAt !== undefined,
+  );
   const until = (launch?.endedAt ?? 0) + warmupOf(snapshot, refresh.preferences) * SECOND;
   return until > now ? [`The newest instance finishes its warmup by ${clockTime(until, now)}.`] : [];
 }
@@ -111,7 +113,7 @@ export const refreshInProgress = {
     const { refresh } = running;
     const { headline, evidence } = stageOf(snapshot, refresh, now);
     return {
-      ...about(snapshot, refresh),
+      ...refreshFacts(snapshot, refresh),
       headline,
       evidence: [...evidence, ...fleetSentences(snapshot, refresh)],
       fixes: [],

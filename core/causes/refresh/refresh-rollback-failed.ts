@@ -3,13 +3,13 @@ import { awsCommand } from '../../text/quote.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { groupCommand } from '../shared/commands.js';
 import { rollbackSentences, stopSentence } from './aftermath.js';
-import { keyOf, newestSetback, type Setback, stackOf } from './episodes.js';
+import { keyOf, newestStoppedDeploy, type StoppedDeploy, stackOf } from './episodes.js';
 import { diagnoseFix } from './refresh-fixes.js';
-import { about, fleetSentences } from './sentences.js';
+import { fleetSentences, refreshFacts } from './sentences.js';
 
 const BY_HAND = 'Then point the group at the last launch template version that worked, and start a new refresh.';
 
-function recoveryFix(snapshot: Snapshot, { undo }: Setback): FixDraft {
+function recoveryFix(snapshot: Snapshot, { undo }: StoppedDeploy): FixDraft {
   if (!undo) return { summary: BY_HAND };
   return {
     summary: 'When that is fixed and the alarms are OK, let the stack try its rollback again.',
@@ -34,15 +34,15 @@ export const refreshRollbackFailed = {
   wrappers: [/\bRollbackFailed\b/i],
 
   inspect(snapshot, now) {
-    const setback = newestSetback(snapshot, now);
-    if (setback?.ending !== 'rollback-failed') return undefined;
-    const last = setback.undo ?? setback.refresh;
+    const stopped = newestStoppedDeploy(snapshot, now);
+    if (stopped?.ending !== 'rollback-failed') return undefined;
+    const last = stopped.undo ?? stopped.refresh;
     return {
-      ...about(snapshot, last),
+      ...refreshFacts(snapshot, last),
       headline: 'the rollback of the refresh failed',
       evidence: [
-        stopSentence(setback, now),
-        ...rollbackSentences(snapshot, setback, now),
+        stopSentence(stopped, now),
+        ...rollbackSentences(snapshot, stopped, now),
         'Nothing will finish the rollback by itself.',
         ...fleetSentences(snapshot, last),
       ],
@@ -52,12 +52,12 @@ export const refreshRollbackFailed = {
             'Find why the old configuration did not start. Its image may be gone, or both versions may have the same fault.',
           snippet: groupCommand(snapshot, 'describe-scaling-activities', { 'max-items': 10 }),
         },
-        recoveryFix(snapshot, setback),
+        recoveryFix(snapshot, stopped),
       ],
       severity: 'error',
       mail: 'at-once',
-      key: keyOf(setback),
-      expiresAt: setback.expiresAt,
+      key: keyOf(stopped),
+      expiresAt: stopped.expiresAt,
       awsSaid: last.reason ?? last.rollback?.reason,
     };
   },

@@ -3,10 +3,10 @@ import type { Refresh } from '../../model/refresh.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Instant } from '../../model/time.js';
 import type { Cause, Finding } from '../cause.js';
-import { newestSetback } from './episodes.js';
+import { newestStoppedDeploy } from './episodes.js';
 import { diagnoseFix } from './refresh-fixes.js';
 import { asksForAutoRollback, rollbackObstacle } from './rollback-obstacle.js';
-import { about } from './sentences.js';
+import { refreshFacts } from './sentences.js';
 
 const WHY = "A rollback returns to the group's own version. Terraform sets that before it starts the refresh.";
 
@@ -20,7 +20,7 @@ function returnsToSameVersion({ launch }: Snapshot, { desired, desiredTypes }: R
   return sameTemplate && sameTypes && /^\d+$/.test(desired.version ?? '') && own.ref.version === desired.version;
 }
 
-function foreseen(snapshot: Snapshot): Finding {
+function beforeDeploy(snapshot: Snapshot): Finding {
   return {
     headline: 'auto-rollback would return to the version that failed',
     evidence: [WHY],
@@ -32,9 +32,9 @@ function foreseen(snapshot: Snapshot): Finding {
 }
 
 function onLiveGroup(snapshot: Snapshot, now: Instant): Finding | undefined {
-  const setback = newestSetback(snapshot, now);
-  if (!setback || !returnsToSameVersion(snapshot, setback.refresh)) return undefined;
-  const { refresh } = setback;
+  const stopped = newestStoppedDeploy(snapshot, now);
+  if (!stopped || !returnsToSameVersion(snapshot, stopped.refresh)) return undefined;
+  const { refresh } = stopped;
   const { autoRollback } = refresh.preferences;
   if (!refresh.status.startsWith('Rollback') && !(autoRollback && refresh.status === 'Failed')) return undefined;
   const version = refresh.desired?.version;
@@ -44,14 +44,14 @@ function onLiveGroup(snapshot: Snapshot, now: Instant): Finding | undefined {
       `The group and refresh ${refresh.id} both name version ${version}, so the rollback undoes nothing.`,
       WHY,
     ],
-    facts: { ...about(snapshot, refresh).facts, version },
+    facts: { ...refreshFacts(snapshot, refresh).facts, version },
     fixes: [
       { summary: 'Revert the change in your code and deploy it. That starts a refresh to the settings that worked.' },
     ],
     severity: 'error',
     mail: 'at-once',
     key: refresh.id,
-    expiresAt: setback.expiresAt,
+    expiresAt: stopped.expiresAt,
   };
 }
 
@@ -68,6 +68,6 @@ export const refreshRollbackSameVersion = {
 
   inspect(snapshot, now) {
     if (!snapshot.deploy) return onLiveGroup(snapshot, now);
-    return asksForAutoRollback(snapshot) && !rollbackObstacle(snapshot) ? foreseen(snapshot) : undefined;
+    return asksForAutoRollback(snapshot) && !rollbackObstacle(snapshot) ? beforeDeploy(snapshot) : undefined;
   },
 } satisfies Cause;

@@ -3,21 +3,21 @@ import type { Instant } from '../../model/time.js';
 import type { Cause, Finding } from '../cause.js';
 import { isKnownFailure, ROOT_CAUSES, rollbackSentences, stopSentence } from './aftermath.js';
 import { blamedAlarms } from './alarms.js';
-import { newestSetback, reasonOf, type Setback } from './episodes.js';
+import { newestStoppedDeploy, reasonOf, type StoppedDeploy } from './episodes.js';
 import { diagnoseFix, retryFix } from './refresh-fixes.js';
-import { about, fleetSentences } from './sentences.js';
+import { fleetSentences, refreshFacts } from './sentences.js';
 import { searchForReason } from './unexplained.js';
 
-const MEND_CODE = 'Remove the change from your code, or fix it. Otherwise a later deploy can apply it again.';
+const FIX_CODE = 'Remove the change from your code, or fix it. Otherwise a later deploy can apply it again.';
 
-function whyAndWhatNext(snapshot: Snapshot, setback: Setback, now: Instant): Pick<Finding, 'evidence' | 'fixes'> {
-  const { refresh, byPerson } = setback;
+function whyAndWhatNext(snapshot: Snapshot, stopped: StoppedDeploy, now: Instant): Pick<Finding, 'evidence' | 'fixes'> {
+  const { refresh, byPerson } = stopped;
   // The alarm's own note says when and why.
-  if (blamedAlarms(snapshot, setback)) return { evidence: [], fixes: [{ summary: MEND_CODE }] };
-  if (byPerson) return { evidence: [stopSentence(setback, now)], fixes: [{ summary: MEND_CODE }] };
+  if (blamedAlarms(snapshot, stopped)) return { evidence: [], fixes: [{ summary: FIX_CODE }] };
+  if (byPerson) return { evidence: [stopSentence(stopped, now)], fixes: [{ summary: FIX_CODE }] };
   const search = searchForReason(snapshot, refresh, now);
   return {
-    evidence: [stopSentence(setback, now), ...search.evidence],
+    evidence: [stopSentence(stopped, now), ...search.evidence],
     fixes: [...search.fixes, retryFix(snapshot, refresh, 'When the fault is fixed')],
   };
 }
@@ -48,19 +48,19 @@ export const refreshRolledBack = {
   ],
 
   inspect(snapshot, now) {
-    const setback = newestSetback(snapshot, now);
-    if (setback?.ending !== 'rolling-back' && setback?.ending !== 'rolled-back') return undefined;
-    const { refresh, undo, byPerson, expiresAt } = setback;
-    const verb = setback.ending === 'rolled-back' ? 'was rolled back' : 'is being rolled back';
-    const { evidence, fixes } = whyAndWhatNext(snapshot, setback, now);
+    const stopped = newestStoppedDeploy(snapshot, now);
+    if (stopped?.ending !== 'rolling-back' && stopped?.ending !== 'rolled-back') return undefined;
+    const { refresh, undo, byPerson, expiresAt } = stopped;
+    const verb = stopped.ending === 'rolled-back' ? 'was rolled back' : 'is being rolled back';
+    const { evidence, fixes } = whyAndWhatNext(snapshot, stopped, now);
     // Whoever cancelled a stack's refresh has had the note about that.
     const requested = undo ? 'progress' : 'once';
     return {
-      ...about(snapshot, refresh),
-      headline: `the refresh ${isKnownFailure(setback) ? 'failed and ' : ''}${verb}${byPerson ? ' on request' : ''}`,
+      ...refreshFacts(snapshot, refresh),
+      headline: `the refresh ${isKnownFailure(stopped) ? 'failed and ' : ''}${verb}${byPerson ? ' on request' : ''}`,
       evidence: [
         ...evidence,
-        ...rollbackSentences(snapshot, setback, now),
+        ...rollbackSentences(snapshot, stopped, now),
         ...fleetSentences(snapshot, undo ?? refresh),
       ],
       fixes,
@@ -77,7 +77,7 @@ export const refreshRolledBack = {
     return {
       headline: `an instance refresh was rolled back${byPerson ? ' on request' : ''}`,
       evidence: ['A rollback replaces the new instances again, from the configuration that the group itself has.'],
-      fixes: [diagnoseFix(snapshot, 'See how many instances run each version.'), { summary: MEND_CODE }],
+      fixes: [diagnoseFix(snapshot, 'See how many instances run each version.'), { summary: FIX_CODE }],
       severity: byPerson ? 'warning' : 'error',
     };
   },

@@ -11,9 +11,9 @@ import { ROOT_CAUSES } from './aftermath.js';
 import { type Running, runningRefresh } from './episodes.js';
 import { isSuspended, type Stall, stallOf, totalOf } from './holds.js';
 import { stopFix } from './refresh-fixes.js';
-import { about, atPercent, fleetSentences } from './sentences.js';
+import { atPercent, fleetSentences, refreshFacts } from './sentences.js';
 
-type Told = Pick<Finding, 'headline' | 'evidence' | 'fixes' | 'severity' | 'outlook'>;
+type StallFinding = Pick<Finding, 'headline' | 'evidence' | 'fixes' | 'severity' | 'outlook'>;
 
 function resumeFix(snapshot: Snapshot, processes: string[]): FixDraft {
   return {
@@ -27,7 +27,7 @@ function suspendedOf(snapshot: Snapshot): string[] {
   return ['InstanceRefresh', 'Launch', 'Terminate'].filter((process) => isSuspended(snapshot, process));
 }
 
-function suspension(snapshot: Snapshot, { refresh }: Running): Told {
+function suspendedFinding(snapshot: Snapshot, { refresh }: Running): StallFinding {
   const processes = suspendedOf(snapshot);
   return {
     headline: `the refresh cannot continue while ${listed(processes)} ${processes.length > 1 ? 'are' : 'is'} suspended`,
@@ -38,7 +38,7 @@ function suspension(snapshot: Snapshot, { refresh }: Running): Told {
   };
 }
 
-function clues(snapshot: Snapshot, refresh: Refresh): string[] {
+function instanceAndAlarmEvidence(snapshot: Snapshot, refresh: Refresh): string[] {
   const instances = groupOf(snapshot)?.instances ?? [];
   const odd = instances.filter(({ state, healthy }) => state !== 'InService' || !healthy);
   const byState = groupBy(odd, ({ state }) => (state === 'InService' ? 'Unhealthy' : `In state ${state}`));
@@ -49,7 +49,12 @@ function clues(snapshot: Snapshot, refresh: Refresh): string[] {
   ];
 }
 
-function standstill(snapshot: Snapshot, { refresh, backwards }: Running, stall: Stall, now: Instant): Told {
+function noProgressFinding(
+  snapshot: Snapshot,
+  { refresh, backwards }: Running,
+  stall: Stall,
+  now: Instant,
+): StallFinding {
   const group = groupOf(snapshot);
   const waits = listed(
     stall.allowances.map(({ what, seconds }) => `${what} ${seconds} s`),
@@ -61,7 +66,7 @@ function standstill(snapshot: Snapshot, { refresh, backwards }: Running, stall: 
     evidence: [
       `Refresh ${refresh.id} has been waiting${atPercent(refresh.percentage)} since ${clockTime(stall.since, now)} or earlier.`,
       `Its settings allow for a wait of ${duration(totalOf(stall.allowances))}: ${waits}.`,
-      ...clues(snapshot, refresh),
+      ...instanceAndAlarmEvidence(snapshot, refresh),
       'AWS fails a refresh after an hour of replacements that do not work.',
     ],
     fixes: [
@@ -92,14 +97,16 @@ export const refreshStalled = {
     const stall = running && stallOf(snapshot, running, now);
     if (!running || !stall) return undefined;
     const { refresh, key, backwards } = running;
-    const told =
-      suspendedOf(snapshot).length > 0 ? suspension(snapshot, running) : standstill(snapshot, running, stall, now);
+    const finding =
+      suspendedOf(snapshot).length > 0
+        ? suspendedFinding(snapshot, running)
+        : noProgressFinding(snapshot, running, stall, now);
     const stoppable = !backwards && refresh.status !== 'Cancelling';
     return {
-      ...about(snapshot, refresh),
-      ...told,
-      evidence: [...told.evidence, ...fleetSentences(snapshot, refresh)],
-      fixes: [...told.fixes, ...(stoppable ? [stopFix(snapshot, 'To stop this deploy')] : [])],
+      ...refreshFacts(snapshot, refresh),
+      ...finding,
+      evidence: [...finding.evidence, ...fleetSentences(snapshot, refresh)],
+      fixes: [...finding.fixes, ...(stoppable ? [stopFix(snapshot, 'To stop this deploy')] : [])],
       mail: 'at-once',
       key,
       awsSaid: refresh.reason,

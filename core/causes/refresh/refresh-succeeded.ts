@@ -3,7 +3,7 @@ import { HOUR, secondsBetween } from '../../model/time.js';
 import { duration } from '../../text/words.js';
 import type { Cause } from '../cause.js';
 import { newestEpisode } from './episodes.js';
-import { about, atTime, fleetSentences, versionCounts } from './sentences.js';
+import { atTime, fleetSentences, refreshFacts, versionCounts } from './sentences.js';
 
 export const refreshSucceeded = {
   id: 'refresh-succeeded',
@@ -28,7 +28,7 @@ export const refreshSucceeded = {
         (one.state === 'Standby' && standbyInstances === 'Ignore'),
     );
     return {
-      ...about(snapshot, refresh),
+      ...refreshFacts(snapshot, refresh),
       headline: 'the refresh succeeded',
       evidence: [
         `Refresh ${refresh.id} ended${atTime(endedAt, now)}${took}.`,

@@ -65,7 +65,7 @@ export function pauseSentences(snapshot: Snapshot, refresh: Refresh, pause: Paus
 }
 
 /** The fields that every finding about a live refresh has. */
-export function about(snapshot: Snapshot, refresh: Tracked): Pick<Finding, 'facts' | 'basis' | 'notChecked'> {
+export function refreshFacts(snapshot: Snapshot, refresh: Tracked): Pick<Finding, 'facts' | 'basis' | 'notChecked'> {
   const versions = versionCounts(snapshot).map(({ words, count }) => `${count} on ${words}`);
   return {
     facts: {

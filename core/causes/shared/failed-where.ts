@@ -23,7 +23,7 @@ export function failedTypes({ failures }: Said): string[] {
 }
 
 /** Whether the group is known to have left every zone in which these launches failed. */
-export function hasLeftZones(snapshot: Snapshot, said: Said): boolean {
+export function noLongerUsesZones(snapshot: Snapshot, said: Said): boolean {
   const [zones, failed] = [zonesOf(snapshot), failedZones(said)];
   return zones.length > 0 && failed.length > 0 && !failed.some((zone) => zones.includes(zone));
 }

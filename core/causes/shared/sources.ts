@@ -29,6 +29,6 @@ export function sourceLabel(source: Source | undefined): string {
 }
 
 /** Whether some of the group's sources are not at fault, and so still launch. */
-export function sparesSomeSources({ launch }: Snapshot, faulty: readonly Source[]): boolean {
+export function affectsOnlySomeSources({ launch }: Snapshot, faulty: readonly Source[]): boolean {
   return faulty.length > 0 && launch.sources.some((source) => !faulty.includes(source));
 }

@@ -96,8 +96,8 @@ export function substitutes(snapshot: Snapshot, name: string, wish: Wish = {}): 
   if (!original) return { types: [], checked: [], notChecked: [] };
   const { source } = wish;
   const settings = source && ifKnown(source.settings);
-  const told = { ...wish.image, ...(source && imageOf(snapshot, source)) };
-  const image: Image = told.architecture ? { id: '', volumes: [], ...told } : { ...assumedImage(original), ...told };
+  const known = { ...wish.image, ...(source && imageOf(snapshot, source)) };
+  const image: Image = known.architecture ? { id: '', volumes: [], ...known } : { ...assumedImage(original), ...known };
   const placement = source && placementGroupOf(snapshot, source);
   const strategy = lookUp(snapshot.placementGroups, placement)?.strategy ?? wish.strategy;
   const zones = zonesOf(snapshot);
@@ -121,9 +121,9 @@ export function substitutes(snapshot: Snapshot, name: string, wish: Wish = {}): 
     .map(({ type }) => type);
 
   const checks: [string, boolean][] = [
-    ['architecture', told.architecture !== undefined],
-    ['boot mode', told.bootMode !== undefined],
-    ['ENA', told.ena !== undefined],
+    ['architecture', known.architecture !== undefined],
+    ['boot mode', known.bootMode !== undefined],
+    ['ENA', known.ena !== undefined],
     ['zones', zones.length > 0 && zones.every((zone) => lookUp(snapshot.offerings, zone))],
   ];
   if (placement || strategy) checks.unshift(['placement', strategy !== undefined]);

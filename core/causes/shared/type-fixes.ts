@@ -34,7 +34,7 @@ export function runsType(snapshot: Snapshot, type: string, zone?: string): boole
 }
 
 /** Whether some of the group's types are not at fault, and so still launch. */
-export function sparesSomeTypes(snapshot: Snapshot, faulty: readonly TypeUse[]): boolean {
+export function affectsOnlySomeTypes(snapshot: Snapshot, faulty: readonly TypeUse[]): boolean {
   return faulty.length > 0 && typeUses(snapshot).length > faulty.length;
 }
 

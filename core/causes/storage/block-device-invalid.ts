@@ -7,7 +7,7 @@ import type { Cause, FixDraft } from '../cause.js';
 import { unlessOtherCall } from '../shared/call-context.js';
 import { goBackFix } from '../shared/last-good.js';
 import { EBS_SNAPSHOT } from '../shared/patterns.js';
-import { type ReadSource, readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
+import { affectsOnlySomeSources, type ReadSource, readSources, sourceLabel } from '../shared/sources.js';
 import { LAUNCH_FAULT } from '../traits.js';
 import { FAULTS } from './mapping-faults.js';
 import { bareDevice } from './volumes.js';
@@ -92,7 +92,7 @@ export const blockDeviceInvalid = {
         fault ? { summary: fault.advice } : showMappingsFix(snapshot),
         ...goBackFix(snapshot, sources),
       ],
-      partial: sparesSomeSources(snapshot, sources),
+      partial: affectsOnlySomeSources(snapshot, sources),
     };
   },
 } satisfies Cause;

@@ -7,7 +7,7 @@ import { capitalised, listed } from '../../text/words.js';
 import type { Cause, Finding, Said } from '../cause.js';
 import { goBackFix, hasLaunched } from '../shared/last-good.js';
 import { EBS_SNAPSHOT } from '../shared/patterns.js';
-import { readSources, sourceLabel, sparesSomeSources } from '../shared/sources.js';
+import { affectsOnlySomeSources, readSources, sourceLabel } from '../shared/sources.js';
 import { LAUNCH_FAULT } from '../traits.js';
 import { bareDevice } from './volumes.js';
 
@@ -53,7 +53,7 @@ function tooSmall(snapshot: Snapshot, small: [SmallVolume, ...SmallVolume[]], ev
     ],
     facts: { device, size, neededSize: needed, snapshotId },
     fixes: [{ summary: `Set ${sizes}. You pay for the extra storage.`, changes }, ...goBackFix(snapshot, sources)],
-    partial: sparesSomeSources(snapshot, sources),
+    partial: affectsOnlySomeSources(snapshot, sources),
   };
 }
 

@@ -92,8 +92,9 @@ export const hookOutlastsWait = {
 
     const live = snapshot.origin === 'account';
     const troubled = isStuck(group) || neverCompleted || heldTooLong(snapshot, history, now).length > 0;
+    const waiter = live ? "Terraform's default is" : `${WAITERS[wait.setting]} waits`;
     return {
-      headline: `launch hook ${quoted(hook.name)} can hold each instance for ${hook.heartbeat} s; ${live ? "Terraform's default is" : `${WAITERS[wait.setting]} waits`} ${wait.seconds} s`,
+      headline: `launch hook ${quoted(hook.name)} can hold each instance for ${hook.heartbeat} s; ${waiter} ${wait.seconds} s`,
       evidence: [
         'If the hook is completed late, or never, the deploy times out and does not say why.',
         ...(summary ? [`Launches so far: ${summaryText(summary)}.`] : []),

@@ -33,36 +33,36 @@ function checkWords({ checkPath, port }: Partial<TargetGroup> = {}): string {
 }
 
 /** The target's reason in a few words, and what fixes it. */
-function reading({ target, targetGroup }: Failing): { gist: string; fix: string } {
+function explainTargetFailure({ target, targetGroup }: Failing): { symptom: string; fix: string } {
   const check = checkWords(targetGroup);
   const code = /codes: \[(\d{3})/.exec(target.description ?? '')?.[1];
   if (code?.startsWith('5'))
     return {
-      gist: `get ${code}`,
+      symptom: `get ${code}`,
       fix: `The server runs, but fails on ${check}. Its log shows why: often a database, a secret or a setting that it cannot reach.`,
     };
   if (code)
     return {
-      gist: `get ${code}`,
+      symptom: `get ${code}`,
       fix: `Make ${check} answer ${targetGroup?.checkCodes ?? 200} with no login or redirect, or point the check at a path that does.`,
     };
   if (target.reason === 'Target.Timeout')
     return {
-      gist: 'time out',
+      symptom: 'time out',
       fix: `Let the load balancer reach ${check}: allow it in the instances' security group and in the network ACLs.`,
     };
   if (target.state === 'unused')
     return {
-      gist: 'do not run',
+      symptom: 'do not run',
       fix: "Use the target group in a listener rule, and enable each of the group's zones on the load balancer.",
     };
   return {
-    gist: 'fail',
+    symptom: 'fail',
     fix: `Make the application start at boot and serve ${check} on all addresses, not only on localhost.`,
   };
 }
 
-function keepOneFix(snapshot: Snapshot): FixDraft[] {
+function pauseReplacementFix(snapshot: Snapshot): FixDraft[] {
   const group = groupOf(snapshot);
   const options = { 'auto-scaling-group-name': group?.name, 'scaling-processes': 'ReplaceUnhealthy' };
   const command = (verb: string): string => awsCommand(snapshot.subject, `autoscaling ${verb}-processes`, options);
@@ -86,7 +86,7 @@ function unreadFix({ subject }: Snapshot, arn: string | undefined): FixDraft {
 }
 
 /** For a loop whose targets give no reason. */
-function blindFix(snapshot: Snapshot, byLoadBalancer: boolean, instanceId: string): FixDraft {
+function noTargetHealthFix(snapshot: Snapshot, byLoadBalancer: boolean, instanceId: string): FixDraft {
   const { targetGroups = [], loadBalancers: [classic] = [] } = groupOf(snapshot) ?? {};
   if (!byLoadBalancer) {
     const snippet = consoleCommand(snapshot.subject, instanceId);
@@ -137,10 +137,10 @@ export const instancesNeverHealthy = {
     if (lateStarters(snapshot, all).length > 0 && !(failing && wasAnswered(failing.target))) return undefined;
 
     const { target, targetGroup } = failing ?? {};
-    const read = failing && reading(failing);
+    const read = failing && explainTargetFailure(failing);
     const zones = distinct(replaced.map(({ launch }) => launch.zone));
     const oneZone = zones.length === 1 && (groupOf(snapshot)?.zones.length ?? 0) > 1;
-    const checks = newest.byLoadBalancer ? `health checks ${read?.gist ?? 'fail'}` : 'status checks fail';
+    const checks = newest.byLoadBalancer ? `health checks ${read?.symptom ?? 'fail'}` : 'status checks fail';
     return {
       headline: `new instances are replaced in a loop because their ${checks}`,
       evidence: [
@@ -163,8 +163,8 @@ export const instancesNeverHealthy = {
       severity: 'error',
       awsSaid: newest.cause,
       fixes: [
-        read ? { summary: read.fix } : blindFix(snapshot, newest.byLoadBalancer, newest.instanceId),
-        ...keepOneFix(snapshot),
+        read ? { summary: read.fix } : noTargetHealthFix(snapshot, newest.byLoadBalancer, newest.instanceId),
+        ...pauseReplacementFix(snapshot),
       ],
     };
   },
@@ -172,9 +172,9 @@ export const instancesNeverHealthy = {
   explain({ values }, snapshot) {
     const { code, reason } = values;
     const target = { instanceId: '', state: 'unhealthy', reason, description: code && `codes: [${code}]` };
-    const read = code || reason ? reading({ target }) : undefined;
+    const read = code || reason ? explainTargetFailure({ target }) : undefined;
     return {
-      headline: `the load balancer's health checks ${read?.gist ?? 'failed, and an instance was replaced'}`,
+      headline: `the load balancer's health checks ${read?.symptom ?? 'failed, and an instance was replaced'}`,
       evidence: ['This text does not show whether every new instance fails, or whether it would pass with more time.'],
       basis: 'suspected',
       outlook: 'unknown',

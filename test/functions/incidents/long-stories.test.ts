@@ -39,7 +39,7 @@ describe('a message that the facts contradict', () => {
     stack.become({ Activities: [failed(missing(IMAGE), 610), failed(missing(IMAGE), 0)] });
     await stack.sweepUntil(HOUR);
     expect(stack.traffic.mails.map(({ attributes }) => attributes.causes)).toEqual([['ami-not-found']]);
-    expect(stack.traffic.mails[0].body).toContain("The account's facts do not show this");
+    expect(stack.traffic.mails[0].body).toContain('The settings read from the account do not show this');
   });
 });
 

@@ -68,7 +68,7 @@ describe('a fault that needs a change', () => {
     await stack.send(failure(30));
     await stack.sweepUntil(1200);
     expect(stack.subjects().slice(1)).toEqual([subject]);
-    expect(stack.traffic.mails[1].body).toContain('This is no recovery');
+    expect(stack.traffic.mails[1].body).toContain('This is not a recovery');
   });
 
   it('gets one update for a new root cause, which then leads', async () => {

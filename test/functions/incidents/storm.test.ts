@@ -18,7 +18,7 @@ describe('a storm', () => {
     await stack.sweepUntil(1800);
     expect(mentioned(stack.traffic.mails.slice(during.length), names)).toEqual(names);
     expect(stack.traffic.mails.length).toBeLessThanOrEqual(20);
-    expect(stack.subjects()).toContainEqual(expect.stringMatching(/^Digest: 194 groups in trouble: /));
+    expect(stack.subjects()).toContainEqual(expect.stringMatching(/^Digest: 194 groups with problems: /));
     expect((await stack.records()).filter(({ incident, outbox }) => incident || outbox.length > 0)).toEqual([]);
   });
 

@@ -21,7 +21,7 @@ causeSuite('load-balancer-invalid', {
     },
     'IP targets': {
       account: failing(undefined, attached({ TargetType: 'ip' })),
-      note: { headline: expect.stringContaining('ip targets') },
+      note: { headline: expect.stringContaining('target type ip') },
     },
     'another VPC': {
       account: failing(undefined, attached({ VpcId: 'vpc-0e15e0e15e0e15e01' })),

@@ -13,7 +13,7 @@ causeSuite('refresh-alarm-triggered', {
       note: { severity: 'error', basis: 'confirmed', facts: { alarms: ['errors'] } },
       mail: 'at-once',
       check: (note, diagnosis) => {
-        says('Nobody rolls it back', '1 instance runs version 2', 'start-instance-refresh')(note);
+        says('There is no automatic rollback', '1 instance runs version 2', 'start-instance-refresh')(note);
         gives('refresh-alarm-triggered')(note, diagnosis);
       },
     },

@@ -17,7 +17,7 @@ causeSuite('refresh-checkpoint-delay-default', {
       observed: reached(3600),
       note: { severity: 'warning', basis: 'confirmed', facts: { totalSeconds: 7200, resumesAt: at(3540) } },
       mail: 'once',
-      check: says('10:59 UTC', '2 h in all', 'no call edits a running one'),
+      check: says('10:59 UTC', '2 h in all', 'A running refresh cannot be changed'),
     },
     'the pauses to come, as advice': {
       account: refreshing({ ...checkpoints(undefined), PercentageComplete: 0, InstancesToUpdate: 2 }),

@@ -24,7 +24,7 @@ causeSuite('refresh-in-progress', {
     },
     'the end of a warm-up': {
       account: refreshing({ Preferences: { InstanceWarmup: 600 } }, {}, { Activities: [launched(-100, 40)] }),
-      check: says('warm-up by 10:09 UTC'),
+      check: says('warmup by 10:09 UTC'),
     },
     'launch before terminate': {
       account: refreshing({ Preferences: { MinHealthyPercentage: 100, MaxHealthyPercentage: 110 } }),
