@@ -20,6 +20,7 @@ const asListOrJson = (text: string): unknown => (text.startsWith('[') ? asJson(t
 /** `-c key=value` always gives text, while cdk.json gives any JSON value. */
 const FROM_TEXT: Record<keyof AsgGuardrailProps, (text: string) => unknown> = {
   email: asListOrJson,
+  label: asText,
   topicArn: asText,
   chatTopicArn: asText,
   ownerTag: asText,

@@ -5,6 +5,8 @@ import type { MailTimings } from '../core/stack/config.js';
 export interface AsgGuardrailProps extends Partial<MailTimings> {
   /** Who gets the guardrail's own alarms, and the mails about groups with no listed owner. Needed unless `topicArn` is set. */
   email?: string | string[];
+  /** Names this stack in each mail's subject, such as `prod`. Up to 20 characters. Default: the account's id. */
+  label?: string;
   /** Publish mails to this topic instead of making one. Its policy is left as it is. */
   topicArn?: string;
   /** Also publish each mail to this topic, in Amazon Q Developer's chat format. */

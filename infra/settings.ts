@@ -2,7 +2,7 @@ import { Token } from 'aws-cdk-lib';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import * as z from 'zod';
 import { DIALECTS } from '../core/model/dialect.js';
-import { DEFAULT_OPTIONS, FALLBACK_AUDIENCE, type Options } from '../core/stack/config.js';
+import { DEFAULT_OPTIONS, FALLBACK_AUDIENCE, MOST_LABEL_CHARACTERS, type Options } from '../core/stack/config.js';
 import type { AsgGuardrailProps } from './props.js';
 
 /** A wrong option. Its message is one line: the option, its value and what it must be. */
@@ -38,10 +38,16 @@ const address = textOrToken(/^[\w.!#$%&'*+/=?^`{|}~-]+@[a-z\d-]+(\.[a-z\d-]+)+$/
 const addresses = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(address));
 // A FIFO topic's name ends in ".fifo", and it cannot send mail.
 const topicArn = textOrToken(/^arn:[\w-]+:sns:[\w-]+:\d{12}:[\w-]+$/, 'the ARN of a standard SNS topic');
+// SNS takes only ASCII in a subject, and a pager's rule finds the label by the punctuation around it.
+const label = textOrToken(
+  new RegExp(`^(?! )[\\w ./-]{1,${MOST_LABEL_CHARACTERS}}(?<! )$`),
+  `1 to ${MOST_LABEL_CHARACTERS} characters from A-Z, a-z, 0-9, ".", "_", "/", "-" and inner spaces`,
+);
 const name = z.string('must be text').min(1, 'must not be empty');
 
 const SHAPE = {
   email: addresses.default([]),
+  label: label.optional(),
   topicArn: topicArn.optional(),
   chatTopicArn: topicArn.optional(),
   ownerTag: name.optional(),
@@ -113,6 +119,7 @@ function optionsOf(checked: Checked): Options {
   const { dialect, mailLimit, progressMails, excludeGroups, ownerTag, tuning, tuningCapSeconds } = checked;
   const { lastingSeconds, recoverySeconds, firstReminderSeconds, laterReminderSeconds } = checked;
   return {
+    label: checked.label,
     dialect,
     mailLimit,
     progressMails,

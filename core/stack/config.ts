@@ -27,6 +27,8 @@ export interface MailTimings {
 
 /** The choices that the stack's owner has. */
 export interface Options {
+  /** Names the stack in each mail's subject. Read it with `labelOf`. */
+  label?: string;
   dialect: Dialect;
   timings: MailTimings;
   /** Single mails to one audience in ten minutes. The rest fold into digests. At most 8. */
@@ -57,6 +59,13 @@ export interface Config extends Options {
   chatTopicArn?: string;
   /** A name, or the ARN of a bus in another account. */
   eventBus: string;
+}
+
+/** A subject holds under 100 characters, and most of them are for the group and the cause. */
+export const MOST_LABEL_CHARACTERS = 20;
+
+export function labelOf({ label, account }: Pick<Config, 'label' | 'account'>): string {
+  return label ?? account;
 }
 
 /** The `audience` attribute of a mail about a group with no listed owner. */

@@ -5,7 +5,7 @@ import { EventBus } from 'aws-cdk-lib/aws-events';
 import { Key } from 'aws-cdk-lib/aws-kms';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import { expect, it } from 'vitest';
-import { DEFAULT_OPTIONS } from '../../core/stack/config.js';
+import { DEFAULT_OPTIONS, labelOf } from '../../core/stack/config.js';
 import { AsgGuardrail } from '../../infra/index.js';
 import { OPTION_NAMES, OptionError } from '../../infra/settings.js';
 import { EMAIL, functionsOf, KEY, propertiesOf, stackWith, TOPIC, templateWith } from './synth.js';
@@ -25,6 +25,11 @@ it.each([
   const options = { ...same, ...timings, owners: { shop: 'shop@example.com' } };
   const context = Object.fromEntries(Object.entries(options).map(([key, value]) => [key, spell(value)]));
   expect(configWith(context)).toMatchObject({ ...same, timings, owners: ['shop'] });
+});
+
+it('labels the stack with its account, unless it is given a label', () => {
+  expect(labelOf(configWith({}))).toBe('AWS::AccountId');
+  expect(labelOf(configWith({ label: 'prod eu-1' }))).toBe('prod eu-1');
 });
 
 it('splits lists at commas, and subscribes an address once', () => {
@@ -51,6 +56,10 @@ it.each([
   [{ email: 'ops@example' }, 'email must be an address'],
   [{ email: 'a@example.com b@example.com' }, 'email must be an address'],
   [{ email: 'a@example.com,' }, 'but it is "".'],
+  [{ label: 'x'.repeat(21) }, 'label must be 1 to 20 characters'],
+  [{ label: '本番' }, 'label must be'],
+  [{ label: 'prod]\n' }, 'label must be'],
+  [{ label: ' prod' }, 'label must be'],
   [{ topicArn: `${TOPIC}.fifo` }, 'topicArn must be the ARN of a standard SNS topic'],
   [{ topicArn: TOPIC.replace('eu-west-1', 'us-east-1') }, 'topicArn is in us-east-1, but the stack is in eu-west-1.'],
   [{ topicArn: TOPIC, chatTopicArn: TOPIC }, 'chatTopicArn must differ from topicArn'],
