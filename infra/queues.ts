@@ -3,13 +3,11 @@ import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { type IQueue, Queue, QueueEncryption, type QueueProps } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { TIMEOUT_SECONDS } from '../core/stack/config.js';
+import { MOST_CONSUMERS, TIMEOUT_SECONDS } from '../core/stack/config.js';
 
 /** Gathers one group's repeated failures into one examination. */
 export const BATCH_WINDOW_SECONDS = 5;
 const BATCH_SIZE = 50;
-/** The least that Lambda accepts. It bounds the load on the account's API limits, and reserves no concurrency. */
-const MOST_CONSUMERS = 2;
 const MOST_RECEIVES = 5;
 /** Lambda's advice, so that a throttled batch is tried again before its messages return. */
 const VISIBILITY_SECONDS = 6 * TIMEOUT_SECONDS + BATCH_WINDOW_SECONDS;
@@ -32,10 +30,10 @@ export function createWorkQueue(scope: Construct, id: string, deadLetters: IQueu
 }
 
 /** Unlike the CDK's SqsEventSource this grants nothing. The role needs `consumes(queue)`. */
-export function feed(queue: IQueue, consumer: IFunction): void {
+export function feed(queue: IQueue, consumer: IFunction, batchSize = BATCH_SIZE): void {
   consumer.addEventSourceMapping('Source', {
     eventSourceArn: queue.queueArn,
-    batchSize: BATCH_SIZE,
+    batchSize,
     maxBatchingWindow: Duration.seconds(BATCH_WINDOW_SECONDS),
     maxConcurrency: MOST_CONSUMERS,
     reportBatchItemFailures: true,

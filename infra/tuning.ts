@@ -5,6 +5,7 @@ import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
 import { TAGS } from '../core/model/tags.js';
 import { PARAMETER_ROOT } from '../core/model/tuning.js';
+import { TUNE_BATCH_SIZE } from '../core/stack/config.js';
 import { allow, consumes, reads } from './permissions.js';
 import { feed } from './queues.js';
 import { Worker, type WorkerDefaults } from './worker.js';
@@ -39,6 +40,6 @@ export function createTuner(scope: Construct, shared: WorkerDefaults, queue: IQu
     id: 'AwsSolutions-IAM5',
     reason: "It writes parameters under the guardrail's own path, and groups only if they carry its tag.",
   });
-  feed(queue, worker.function);
+  feed(queue, worker.function, TUNE_BATCH_SIZE);
   return worker.function;
 }

@@ -15,6 +15,13 @@ export const METRICS = {
 export const SWEEP_SECONDS = 120;
 /** The examine and sweep Lambdas' timeout. A claim on an unsent notice lasts longer than this. */
 export const TIMEOUT_SECONDS = 60;
+/**
+ * How many Lambdas read one queue at a time: the least that Lambda accepts.
+ * It bounds the load on the account's API limits, and reserves no concurrency.
+ */
+export const MOST_CONSUMERS = 2;
+/** Few enough for their paced writes to fit in one run. A message that goes back uses up one of its tries. */
+export const TUNE_BATCH_SIZE = 5;
 
 export interface MailTimings {
   /** How long a fault that may clear must last before it is mailed. */

@@ -1,6 +1,7 @@
 import { lazily } from '../../account/client-config.js';
 import { autoScalingClient, groupReads, hookReads } from '../../account/live/auto-scaling.js';
 import { parameterWrites, waitWrites } from '../../account/live/tuner.js';
+import { withPace } from '../workflows/publish-parameters.js';
 import type { TuneServices } from '../workflows/services.js';
 import { tuneBatch } from '../workflows/tune-batch.js';
 import { type QueueHandler, queueHandler } from './create-handlers.js';
@@ -8,10 +9,11 @@ import { runtime } from './runtime.js';
 
 function services(): TuneServices {
   const client = autoScalingClient({});
+  const base = runtime();
   return {
-    ...runtime(),
+    ...base,
     account: { ...groupReads(client), ...hookReads(client) },
-    tuner: { ...waitWrites(client), ...parameterWrites() },
+    tuner: withPace({ ...waitWrites(client), ...parameterWrites() }, base.clock),
   };
 }
 

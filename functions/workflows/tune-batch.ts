@@ -1,16 +1,25 @@
+import pTimeout from 'p-timeout';
 import * as z from 'zod/mini';
 import { toGroup } from '../../account/gather/group.js';
 import { raiseWait } from '../../account/raise-wait.js';
 import type { Group } from '../../core/model/group.js';
 import type { Observed } from '../../core/model/observed.js';
+import { type Instant, SECOND } from '../../core/model/time.js';
 import { tuningOf } from '../../core/model/tuning.js';
+import { TIMEOUT_SECONDS } from '../../core/stack/config.js';
 import { parameterPath } from '../../core/timing/parameters.js';
 import { groupSlot, update } from '../aws/store.js';
 import type { GroupRecord } from '../incidents/record.js';
 import { digestOf } from '../incidents/short-hash.js';
 import { MalformedMessage, parseMessage } from '../incidents/trigger.js';
 import { type TuneRequest, tuneMessage } from '../incidents/tune-request.js';
+import { OutOfTime, publishParameters } from './publish-parameters.js';
 import type { TuneServices } from './services.js';
+
+/** No work starts after this, so that a write under way can finish and be recorded. */
+const WORKING_TIME = (TIMEOUT_SECONDS - 10) * SECOND;
+/** A call that hangs is given up this long after that. A Lambda that times out fails its finished messages too. */
+const GRACE = 7 * SECOND;
 
 async function changeRecord(
   { table, config, clock }: TuneServices,
@@ -50,7 +59,7 @@ async function applyRaise(
   });
 }
 
-async function tuneGroup(services: TuneServices, body: string): Promise<void> {
+async function tuneGroup(services: TuneServices, body: string, deadline: Instant): Promise<void> {
   const request = z.safeParse(tuneMessage, parseMessage(body)).data;
   if (!request) throw new MalformedMessage('it is not a tune request');
   const { group, parameters, raise } = request;
@@ -60,18 +69,29 @@ async function tuneGroup(services: TuneServices, body: string): Promise<void> {
   if (mode === 'off') return;
   if (raise && mode === 'apply') await applyRaise(services, group, raise);
   if (Object.keys(parameters).length === 0) return;
-  // One at a time: SSM takes only a few writes a second.
-  for (const [name, value] of Object.entries(parameters))
-    await services.tuner.putParameter(`${parameterPath(group)}/${name}`, value);
-  await changeRecord(services, group, (record) => ({ ...record, published: digestOf(parameters) }));
+  await publishParameters(services, parameterPath(group), parameters, deadline);
+  const published = digestOf(parameters);
+  await changeRecord(services, group, (record) =>
+    record.published === published ? undefined : { ...record, published },
+  );
 }
 
-/** One result for each message, in order. One that keeps failing ends in the dead-letter queue. */
+async function tuneInTime(services: TuneServices, body: string, deadline: Instant): Promise<void> {
+  const left = deadline - services.clock();
+  if (left <= 0) throw new OutOfTime();
+  await pTimeout(tuneGroup(services, body, deadline), { milliseconds: left + GRACE, message: new OutOfTime() });
+}
+
+/**
+ * One result for each message, in order. What time does not allow goes back to the queue.
+ * A message that keeps failing ends in the dead-letter queue.
+ */
 export async function tuneBatch(
   services: TuneServices,
   bodies: readonly string[],
 ): Promise<PromiseSettledResult<void>[]> {
+  const deadline = services.clock() + WORKING_TIME;
   const results: PromiseSettledResult<void>[] = [];
-  for (const body of bodies) results.push(...(await Promise.allSettled([tuneGroup(services, body)])));
+  for (const body of bodies) results.push(...(await Promise.allSettled([tuneInTime(services, body, deadline)])));
   return results;
 }
