@@ -2,6 +2,7 @@ import { Duration, Stack } from 'aws-cdk-lib';
 import {
   Alarm,
   type AlarmProps,
+  type CfnAlarm,
   ComparisonOperator,
   MathExpression,
   Metric,
@@ -24,6 +25,7 @@ export interface Watched {
 const period = Duration.minutes(5);
 /** Long enough for a message to fail twice and still be examined. */
 const OLDEST_SECONDS = 900;
+const SILENT_PERIODS = 3;
 
 type Watch = Pick<AlarmProps, 'metric' | 'threshold'> & Partial<AlarmProps> & { alarmDescription: string };
 
@@ -69,10 +71,17 @@ function watchesOf({ queue, deadLetters, keyedRules }: Watched, stack: string): 
       }),
       threshold: 1,
       comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
-      evaluationPeriods: 3,
+      evaluationPeriods: SILENT_PERIODS,
       treatMissingData: TreatMissingData.BREACHING,
     },
     ...(keyedRules.length > 0 && { LostEventsAlarm: lostEvents(keyedRules) }),
+  };
+}
+
+/** A new alarm would count the time before the stack existed as missing data, and fire at once. */
+function waitForFirstData(alarm: Alarm): void {
+  (alarm.node.defaultChild as CfnAlarm).warmUpConfiguration = {
+    warmUpPeriodDurationInMinutes: SILENT_PERIODS * period.toMinutes(),
   };
 }
 
@@ -86,6 +95,7 @@ export function createAlarms(scope: Construct, watched: Watched, topic: ITopic):
       ...watch,
       alarmDescription: `${watch.alarmDescription} Run: asg-guardrail doctor ${stackName} --region ${region}`,
     });
+    if (watch.treatMissingData === TreatMissingData.BREACHING) waitForFirstData(alarm);
     alarm.addAlarmAction(new SnsAction(topic));
     return alarm;
   });

@@ -30,15 +30,20 @@ export function consumes(queue: IQueue): PolicyStatement {
   return allow(['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes'], [queue.queueArn]);
 }
 
-/** The key serves only for what these services store. The role cannot decrypt anything else with it. */
-export function usesKey(key: IKey): PolicyStatement {
+function allowThrough(services: string[], actions: string[], key: IKey): PolicyStatement {
   return new PolicyStatement({
-    actions: ['kms:Decrypt', 'kms:GenerateDataKey'],
+    actions,
     resources: [key.keyArn],
-    conditions: {
-      StringLike: { 'kms:ViaService': ['dynamodb', 'sns', 'sqs'].map((service) => `${service}.*.amazonaws.com`) },
-    },
+    conditions: { StringLike: { 'kms:ViaService': services.map((service) => `${service}.*.amazonaws.com`) } },
   });
+}
+
+/** The key serves only for what these services store. The role cannot decrypt anything else with it. */
+export function usesKey(key: IKey): PolicyStatement[] {
+  return [
+    allowThrough(['dynamodb', 'logs', 'sns', 'sqs'], ['kms:Decrypt', 'kms:GenerateDataKey'], key),
+    allowThrough(['logs'], ['kms:Encrypt', 'kms:DescribeKey'], key),
+  ];
 }
 
 export function examinePermissions(targets: Targets): PolicyStatement[] {

@@ -45,7 +45,7 @@ export class Worker extends Construct {
       ...props.permissions,
       // With logs:CreateLogGroup, a last invocation could bring the group back after the stack is deleted.
       allow(['logs:CreateLogStream', 'logs:PutLogEvents'], [logGroup.logGroupArn]),
-      ...(props.key ? [usesKey(props.key)] : []),
+      ...(props.key ? usesKey(props.key) : []),
     ];
     const role = new Role(this, 'Role', {
       assumedBy: new ServicePrincipal('lambda.amazonaws.com'),

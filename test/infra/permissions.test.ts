@@ -70,10 +70,15 @@ describe.each(Object.entries(functionsOf(plain)))('the %s role', (name, { id, ac
   });
 
   it('gains only the use of the key from the options, and only through the services that store for it', () => {
-    expect(fullActions.filter((action) => !actions.includes(action))).toEqual(['kms:Decrypt', 'kms:GenerateDataKey']);
-    const use = statements.find((one) => one.actions.includes('kms:Decrypt'));
-    expect(use.resources).toEqual([KEY]);
-    expect(use.Condition.StringLike['kms:ViaService']).toHaveLength(3);
+    expect(fullActions.filter((action) => !actions.includes(action) && !action.startsWith('kms:'))).toEqual([]);
+    const uses = statements.filter((one) => one.resources.includes(KEY));
+    const through = (...services) => ({
+      StringLike: { 'kms:ViaService': services.map((one) => `${one}.*.amazonaws.com`) },
+    });
+    expect(uses.map((one) => [one.actions, one.Condition])).toEqual([
+      [['kms:Decrypt', 'kms:GenerateDataKey'], through('dynamodb', 'logs', 'sns', 'sqs')],
+      [['kms:Encrypt', 'kms:DescribeKey'], through('logs')],
+    ]);
   });
 
   it("can only read, outside the stack's own resources and those that it was given", () => {
@@ -146,13 +151,12 @@ it('lets each role write to the very places that its configuration names', () =>
 describe('docs/deploying.md', () => {
   const page = readFileSync('docs/deploying.md', 'utf8');
   const functions = Object.entries(functionsOf(applying));
-  const rolesWith = (action) =>
-    functions.flatMap(([name, one]) => (one.actions.includes(action) ? name : [])).join(', ');
   const rows = [...page.matchAll(/^\| `([a-z\d]+:\w+)` +\| (.+?) +\| (.+?) +\|$/gm)];
 
   it('lists every action with the roles that have it', () => {
-    const granted = functions.flatMap(([, { actions }]) => actions.map((action) => [action, rolesWith(action)]));
-    expect(Object.fromEntries(rows.map((row) => [row[1], row[2]]))).toEqual(Object.fromEntries(granted));
+    const granted = functions.flatMap(([name, { actions }]) => actions.map((action) => `${name} ${action}`));
+    const listed = rows.flatMap(([, action, roles]) => roles.split(', ').map((name) => `${name} ${action}`));
+    expect(new Set(listed)).toEqual(new Set(granted));
   });
 
   it("gives each read the code's own reason", () => {

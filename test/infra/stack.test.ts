@@ -83,6 +83,15 @@ describe('alarms', () => {
     ]);
   });
 
+  it('give a new stack one window for its first sweep, and then take silence for a fault', () => {
+    const [deadLetters, age, sweep] = propertiesOf(plain, 'AWS::CloudWatch::Alarm');
+    expect([deadLetters.WarmUpConfiguration, age.WarmUpConfiguration]).toEqual([undefined, undefined]);
+    expect(sweep).toMatchObject({
+      WarmUpConfiguration: { WarmUpPeriodDurationInMinutes: (sweep.EvaluationPeriods * sweep.Period) / 60 },
+      TreatMissingData: 'breaching',
+    });
+  });
+
   it.each([
     ['one topic', plain],
     ['routing by owner', full],
