@@ -6,6 +6,8 @@ export const TAGS = {
   ignore: 'asg-guardrail:ignore',
   /** publish or apply: the group's half of the opt-in to tuning. */
   tune: 'asg-guardrail:tune',
+  /** A name for the published waits that stays when the group is replaced. */
+  tuneKey: 'asg-guardrail:tune-key',
   /** Set by CloudFormation. */
   stack: 'aws:cloudformation:stack-name',
   logicalId: 'aws:cloudformation:logical-id',

@@ -7,7 +7,7 @@ import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
 import { tuningOf } from '../../core/model/tuning.js';
 import type { Config } from '../../core/stack/config.js';
-import { toParameters } from '../../core/timing/parameters.js';
+import { publishingKey, toParameters } from '../../core/timing/parameters.js';
 import { raiseOf } from '../../core/timing/raise.js';
 import { type GroupRecord, raise } from './record.js';
 import { digestOf } from './short-hash.js';
@@ -17,10 +17,17 @@ import { isLeftOut } from './watch.js';
 export const tuneMessage = z.object({
   group: z.string().check(z.minLength(1)),
   parameters: z.record(z.string().check(z.regex(/^[a-z_]{1,40}$/)), z.string()),
+  /** The parameters go under this key too. */
+  key: z.optional(z.string()),
   raise: z.optional(z.extend(raise, { incident: z.number() })),
 });
 
 export type TuneRequest = z.infer<typeof tuneMessage>;
+
+/** What the record keeps of the last publishing. A new key changes it, so that the key gets its parameters. */
+export function publishedDigest({ parameters, key }: Pick<TuneRequest, 'parameters' | 'key'>): string {
+  return digestOf(key === undefined ? parameters : { parameters, key });
+}
 
 /** The work for an opted-in group after a look, or nothing if its parameters are current and no wait needs raising. */
 export function tuneRequest(
@@ -38,13 +45,14 @@ export function tuneRequest(
 
   const waits = recommendWaits(snapshot, now, notes);
   const measured = toParameters(waits);
-  const parameters = digestOf(measured) === record.published ? {} : measured;
+  const key = publishingKey(snapshot, now);
+  const parameters = publishedDigest({ parameters: measured, key }) === record.published ? {} : measured;
   const incident = record.incident?.openedAt;
   const { raised } = record.observed;
   const settled = ifKnown(snapshot.refreshes)?.some(isActive) === false;
   const mayRaise =
     mode === 'apply' && settled && incident !== undefined && !(raised?.done && raised.incident === incident);
   const wanted = mayRaise ? raiseOf(waits, config.tuningCapSeconds) : undefined;
-  if (wanted && incident !== undefined) return { group: group.name, parameters, raise: { ...wanted, incident } };
-  return Object.keys(parameters).length > 0 ? { group: group.name, parameters } : undefined;
+  if (wanted && incident !== undefined) return { group: group.name, parameters, key, raise: { ...wanted, incident } };
+  return Object.keys(parameters).length > 0 ? { group: group.name, parameters, key } : undefined;
 }

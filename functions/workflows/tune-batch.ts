@@ -4,15 +4,15 @@ import { toGroup } from '../../account/gather/group.js';
 import { raiseWait } from '../../account/raise-wait.js';
 import type { Group } from '../../core/model/group.js';
 import type { Observed } from '../../core/model/observed.js';
+import { TAGS, tagValue } from '../../core/model/tags.js';
 import { type Instant, SECOND } from '../../core/model/time.js';
 import { tuningOf } from '../../core/model/tuning.js';
 import { TIMEOUT_SECONDS } from '../../core/stack/config.js';
-import { parameterPath } from '../../core/timing/parameters.js';
+import { keyPath, parameterPath } from '../../core/timing/parameters.js';
 import { groupSlot, update } from '../aws/store.js';
 import type { GroupRecord } from '../incidents/record.js';
-import { digestOf } from '../incidents/short-hash.js';
 import { MalformedMessage, parseMessage } from '../incidents/trigger.js';
-import { type TuneRequest, tuneMessage } from '../incidents/tune-request.js';
+import { publishedDigest, type TuneRequest, tuneMessage } from '../incidents/tune-request.js';
 import { OutOfTime, publishParameters } from './publish-parameters.js';
 import type { TuneServices } from './services.js';
 
@@ -65,12 +65,15 @@ async function tuneGroup(services: TuneServices, body: string, deadline: Instant
   const { group, parameters, raise } = request;
   // The tag is read here and not taken from the message: it may have been removed since.
   const [found] = await services.account.AutoScalingGroups({ group });
-  const mode = tuningOf(found && toGroup(found).tags, services.config.tuning);
+  const tags = found && toGroup(found).tags;
+  const mode = tuningOf(tags, services.config.tuning);
   if (mode === 'off') return;
   if (raise && mode === 'apply') await applyRaise(services, group, raise);
   if (Object.keys(parameters).length === 0) return;
   await publishParameters(services, parameterPath(group), parameters, deadline);
-  const published = digestOf(parameters);
+  const key = request.key === tagValue(tags, TAGS.tuneKey) ? request.key : undefined;
+  if (key) await publishParameters(services, keyPath(key), parameters, deadline);
+  const published = publishedDigest({ parameters, key });
   await changeRecord(services, group, (record) =>
     record.published === published ? undefined : { ...record, published },
   );

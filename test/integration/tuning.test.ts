@@ -86,36 +86,55 @@ async function drain(name) {
   }
 }
 
-it("Terraform plans with its default wait, and then with the published one, by the manual's own lines", async () => {
-  const name = 'slow java 本番';
-  const [, lines] = /```hcl\n([\s\S]*?)```/.exec(readFileSync('docs/tuning.md', 'utf8'));
-  const terraform = await workspace({
-    'main.tf': `${AWS_PROVIDER}
-${lines}
-variable "name" { default = "${name}" }
-resource "aws_autoscaling_group" "this" {
-  name                      = var.name
-  min_size                  = 1
-  max_size                  = 3
-  availability_zones        = ["${MOTO_REGION}a"]
-  launch_configuration      = "any"
-  wait_for_capacity_timeout = local.wait
-}`,
-  });
-  const plannedWait = async () => /wait_for_capacity_timeout += "(\w+)"/.exec((await terraform.plan()).printed)[1];
-  expect(await plannedWait()).toBe('10m');
+const slowLaunches = (name) =>
+  Array.from({ length: 30 }, (_, i) => activity(name, 'Launching a new', instanceId(i), 3600 * (i + 1), 700 + i));
 
-  await createGroup(name, 'publish');
-  history.activities.push(
-    ...Array.from({ length: 30 }, (_, i) => activity(name, 'Launching a new', instanceId(i), 3600 * (i + 1), 700 + i)),
-  );
+async function sweepAndPublish() {
   await given.stack.invoke('Sweep', sweepEvent(0));
   await drain('Examine');
   await drain('Tune');
+}
 
-  const minutes = Number.parseInt(await plannedWait(), 10);
-  expect(minutes * 60).toBeGreaterThan(729);
-  expect(minutes * 60).toBeLessThan(3 * 729);
+async function publishedWait(Path) {
+  const { Parameters } = await new SSMClient().send(new GetParametersByPathCommand({ Path }));
+  return Parameters.find(({ Name }) => Name === `${Path}/wait_for_capacity_timeout`)?.Value;
+}
+
+it("a name_prefix group keeps its published wait when it is replaced, by the manual's own lines", async () => {
+  const [, lines] = /```hcl\n([\s\S]*?)```/.exec(readFileSync('docs/tuning.md', 'utf8'));
+  const { LaunchTemplate, VPCZoneIdentifier } = await createGroup('model');
+  const settings = `min_size = 0
+  max_size = 3
+  vpc_zone_identifier = ["${VPCZoneIdentifier}"]
+  launch_template {
+    name = "${LaunchTemplate.LaunchTemplateName}"
+  }`;
+  const terraform = await workspace({
+    'main.tf': `${AWS_PROVIDER}
+${lines.replace('# Your other settings go here.', settings).replace('= "web"', '= "slow java 本番"')}
+output "group" { value = "\${aws_autoscaling_group.web.name} waits \${aws_autoscaling_group.web.wait_for_capacity_timeout}" }`,
+  });
+  const applied = async (...more) => {
+    const [, name, wait] = /^group = "(\S+) waits (\w+)"/m.exec(await terraform.apply('-no-color', ...more));
+    return { name, wait };
+  };
+  const first = await applied();
+  expect(first.wait).toBe('10m');
+
+  history.activities.push(...slowLaunches(first.name));
+  await sweepAndPublish();
+  const measured = await publishedWait(`/asg-guardrail/${first.name}`);
+  expect(Number.parseInt(measured, 10) * 60).toBeGreaterThan(729);
+  expect(Number.parseInt(measured, 10) * 60).toBeLessThan(3 * 729);
+
+  const second = await applied('-replace=aws_autoscaling_group.web');
+  expect(second.name).not.toBe(first.name);
+  expect(second.wait).toBe(measured);
+
+  // The new group has no history, so it publishes a default under its name alone.
+  await sweepAndPublish();
+  expect(await publishedWait(`/asg-guardrail/${second.name}`)).toBe('10m');
+  expect(await applied()).toEqual(second);
   expect(await given.stack.takeMails()).toEqual([]);
 });
 

@@ -64,6 +64,46 @@ describe('publish', () => {
     expect(stack.traffic.tunings).toEqual([]);
   });
 
+  describe('under a key', () => {
+    const KEYED = '/asg-guardrail/by-key/front/wait_for_capacity_timeout';
+    const keyed = (key) => [group({ Tags: tags({ 'asg-guardrail:tune': 'publish', 'asg-guardrail:tune-key': key }) })];
+    const launches = (count, seconds) => Array.from({ length: count }, (_, i) => launched(-3600 * (i + 1), seconds));
+
+    it.each([
+      [0, 0, false],
+      [9, 500, false],
+      [10, 500, true],
+      [1, 700, true],
+    ])('%i launches of %i s replace what an earlier group left: %s', async (count, seconds, replaces) => {
+      const answers = { AutoScalingGroups: keyed('front'), Activities: launches(count, seconds) };
+      const stack = tuningStack(answers, { tuning: 'publish' });
+      stack.parameters[KEYED] = '99m';
+      await stack.sweepUntil(600);
+      await stack.tune();
+      const own = stack.parameters['/asg-guardrail/shop/wait_for_capacity_timeout'];
+      expect(own).toMatch(/^\d+m$/);
+      expect(stack.parameters[KEYED]).toBe(replaces ? own : '99m');
+    });
+
+    it('publishes the same waits again when the tag is added, and only once', async () => {
+      const stack = tuningStack(slow('publish'), { tuning: 'publish' });
+      await stack.fail();
+      await stack.tune();
+      stack.state.answers.AutoScalingGroups = keyed('front');
+      await stack.sweepUntil(600);
+      await stack.tune();
+      expect(stack.parameters[KEYED]).toBe(stack.parameters['/asg-guardrail/shop/wait_for_capacity_timeout']);
+      await stack.sweepUntil(1200);
+      expect(stack.traffic.tunings).toEqual([]);
+    });
+
+    it('takes no key that the group does not carry', async () => {
+      const stack = tuningStack({ AutoScalingGroups: keyed('back') }, { tuning: 'publish' });
+      await stack.tune([JSON.stringify({ group: 'shop', key: 'front', parameters: { pause_time: 'PT1M' } })]);
+      expect(Object.keys(stack.parameters)).toEqual(['/asg-guardrail/shop/pause_time']);
+    });
+  });
+
   it('puts a name that SSM refuses under its SHA-256', async () => {
     const stack = tuningStack(
       { AutoScalingGroups: [group({ AutoScalingGroupName: 'a b', Tags: tags({ 'asg-guardrail:tune': 'publish' }) })] },

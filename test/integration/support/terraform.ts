@@ -23,7 +23,7 @@ export async function workspace(files) {
   return {
     write,
     set: (variables) => write('terraform.tfvars.json', variables),
-    apply: () => terraform('apply', '-auto-approve'),
+    apply: (...args) => terraform('apply', '-auto-approve', ...args),
     attempt: (...args) => runProgram(tool('bin/terraform'), args, options),
     /** Plans, and gives the plan as printed, the addresses that it changes, and what `check` says. */
     async plan() {
