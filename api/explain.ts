@@ -89,7 +89,9 @@ export function explainText(text: string, options: ExplainOptions, now: Instant)
 /** As `explainText`, but refuses input that cannot hold a message: "nothing found" would read as an all-clear. */
 export function explainInput({ name, text }: Input, options: ExplainOptions): Report {
   if (text.trim() === '') {
-    throw new UserError(`${name}: empty. Give the error's text. To pipe Terraform's errors, put 2>&1 before the pipe.`);
+    throw new UserError(
+      `${name}: empty. Give the error's text. Terraform prints its errors on standard error: save them with 2> apply.log.`,
+    );
   }
   const report = explainText(text, options, Date.now());
   // A log may hold a stray NUL, so this is judged only when nothing was found.

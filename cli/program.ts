@@ -18,7 +18,7 @@ function createProgram(io: Io): Command {
   const program = new Command('asg-guardrail')
     .description(manifest.description)
     .version(manifest.version)
-    .addHelpText('after', examples('terraform apply 2>&1 | asg-guardrail explain', 'asg-guardrail diagnose web'))
+    .addHelpText('after', examples('asg-guardrail explain deploy.log', 'asg-guardrail diagnose web'))
     .exitOverride()
     .configureOutput({
       writeOut: (text) => io.stdout.write(text),

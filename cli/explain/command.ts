@@ -16,7 +16,7 @@ export function explainCommand(io: Io): Command {
     .addHelpText(
       'after',
       examples(
-        'terraform apply 2>&1 | asg-guardrail explain',
+        'terraform apply 2> apply.log || { cat apply.log >&2; asg-guardrail explain apply.log; false; }',
         'asg-guardrail explain deploy.log',
         'asg-guardrail explain kms-key-inaccessible',
       ),

@@ -23,7 +23,7 @@ const WHAT_TO_TRY = [
   '  asg-guardrail diagnose GROUP',
   "Or explain AWS's own record of it, which outlives the group:",
   '  aws autoscaling describe-scaling-activities --auto-scaling-group-name GROUP --include-deleted-groups | asg-guardrail explain',
-  'Terraform prints its errors on standard error, so put 2>&1 before the pipe.',
+  'Terraform prints its errors on standard error, so save them with 2> apply.log.',
 ];
 
 function printCause({ id, outlook, doc }: Cause, { format }: ExplainFlags, io: Io): void {
