@@ -1,4 +1,4 @@
-import type { Activity, Group, Hook, Instance } from '../../core/model/group.js';
+import type { Activity, Group, GroupReservations, Hook, Instance } from '../../core/model/group.js';
 import { distinct } from '../../core/model/lists.js';
 import { toInstant } from '../../core/model/time.js';
 import type { Item } from '../account.js';
@@ -24,6 +24,17 @@ function toInstance(instance: NonNullable<GroupItem['Instances']>[number]): Inst
     weight: Number(instance.WeightedCapacity) || 1,
     source: instance.LaunchTemplate?.LaunchTemplateName ?? instance.LaunchConfigurationName,
     version: instance.LaunchTemplate?.Version,
+  };
+}
+
+function toReservations(group: GroupItem): GroupReservations {
+  const specification = group.CapacityReservationSpecification;
+  const segments = group.MixedInstancesPolicy?.InstancesDistribution?.DistributionSegments ?? [];
+  return {
+    ids: specification?.CapacityReservationTarget?.CapacityReservationIds ?? [],
+    resourceGroups: specification?.CapacityReservationTarget?.CapacityReservationResourceGroupArns ?? [],
+    preference: specification?.CapacityReservationPreference,
+    capacityTypes: segments.flatMap(({ TargetCapacityTypes = [] }) => TargetCapacityTypes),
   };
 }
 
@@ -54,6 +65,7 @@ export function toGroup(group: GroupItem): Group {
       maxHealthy: maintenance.MaxHealthyPercentage,
     },
     warmPool: warmPool && { state: warmPool.PoolState, size: group.WarmPoolSize },
+    reservations: toReservations(group),
     serviceRole: group.ServiceLinkedRoleARN,
     tags: Object.fromEntries(tags.map(({ Key = '', Value = '' }) => [Key, Value])),
     propagatedTagKeys: distinct(tags.filter((tag) => tag.PropagateAtLaunch).map((tag) => tag.Key)),

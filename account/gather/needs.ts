@@ -17,6 +17,10 @@ function written<K extends keyof LaunchSettings>({ launch }: Snapshot, field: K)
   return launch.sources.map((source) => ifKnown(source.settings)?.[field]);
 }
 
+function reservationIds(snapshot: Snapshot): (string | undefined)[] {
+  return [...written(snapshot, 'capacityReservation'), ...(groupOf(snapshot)?.reservations?.ids ?? [])];
+}
+
 /** IAM takes a name, and an ARN ends with one. */
 function iamName(nameOrArn: string): string {
   return nameOrArn.slice(nameOrArn.lastIndexOf('/') + 1);
@@ -91,7 +95,7 @@ const NEEDS: Record<Exclude<Need, QuotaNeed>, ReadNeed> = {
   }),
 
   reservations: async (reader, snapshot) => ({
-    reservations: await readEach(written(snapshot, 'capacityReservation'), async (id) =>
+    reservations: await readEach(reservationIds(snapshot), async (id) =>
       mapFact(await reader.one('CapacityReservations', { id }), (one) => ({
         state: one.State,
         instanceType: one.InstanceType,

@@ -1,7 +1,9 @@
 import {
+  type _InstanceType,
   type ArchitectureType,
   DescribeCapacityReservationsCommand,
   DescribeImagesCommand,
+  type DescribeInstanceTypesRequest,
   DescribeKeyPairsCommand,
   DescribeLaunchTemplateVersionsCommand,
   DescribePlacementGroupsCommand,
@@ -11,6 +13,7 @@ import {
   GetEbsEncryptionByDefaultCommand,
   GetInstanceMetadataDefaultsCommand,
   type InstanceRequirementsRequest,
+  type InstanceTypeInfo,
   type LaunchTemplateVersion,
   paginateDescribeInstances,
   paginateDescribeInstanceTypeOfferings,
@@ -44,13 +47,20 @@ async function templateVersions(
   return versions.map((one) => ({ ...one, LaunchTemplateData: { ...one.LaunchTemplateData, UserData: undefined } }));
 }
 
+/** EC2 filters after it pages, so a filter costs many empty pages. But one unknown name fails a call by name. */
+async function instanceTypes(client: EC2Client, names: string[]): Promise<InstanceTypeInfo[]> {
+  const describe = (request: DescribeInstanceTypesRequest, pageSize?: number): Promise<InstanceTypeInfo[]> =>
+    collect(paginateDescribeInstanceTypes({ client, pageSize }, request), (page) => page.InstanceTypes);
+  const byName = await orNone(/^InvalidInstanceType/, describe({ InstanceTypes: names as _InstanceType[] }));
+  return byName.length > 0 ? byName : describe(filter('instance-type', names), 100);
+}
+
 export function ec2Reads(connection: Connection): Pick<Account, keyof typeof EC2_READS> {
   const client = lazily(() => new EC2Client({ ...RETRIES, ...connection }));
   const paged = (pageSize = 1000): { client: EC2Client; pageSize: number } => ({ client: client(), pageSize });
   return {
     LaunchTemplateVersions: (query) => templateVersions(client(), query),
-    InstanceTypes: ({ ids }) =>
-      collect(paginateDescribeInstanceTypes(paged(100), filter('instance-type', ids)), (page) => page.InstanceTypes),
+    InstanceTypes: ({ ids }) => instanceTypes(client(), ids),
     MatchingInstanceTypes: ({ requirements, architecture }) =>
       collect(
         paginateGetInstanceTypesFromInstanceRequirements(paged(), {

@@ -9,12 +9,8 @@ import { DescribeKeyCommand, GetKeyPolicyCommand, KMSClient, paginateListGrants 
 import { GetServiceQuotaCommand, ServiceQuotasClient } from '@aws-sdk/client-service-quotas';
 import type { Account } from '../account.js';
 import { type Connection, lazily, RETRIES } from '../client-config.js';
-import { ReadFailure } from '../read-failure.js';
 import type { OTHER_READS } from '../reads/other-services.js';
 import { collect, orNone } from './paging.js';
-
-/** A default EBS key has a grant for every attached volume, so there can be thousands. */
-const MOST_GRANTS = 300;
 
 export function otherReads(connection: Connection): Pick<Account, keyof typeof OTHER_READS> {
   const config = { ...RETRIES, ...connection };
@@ -37,15 +33,13 @@ export function otherReads(connection: Connection): Pick<Account, keyof typeof O
       const { Policy = '{}' } = await kms().send(new GetKeyPolicyCommand({ KeyId: id, PolicyName: 'default' }));
       return [{ KeyId: id, Policy }];
     },
-    Grants: async ({ id }) => {
-      const grants = await collect(
-        paginateListGrants({ client: kms(), pageSize: 100 }, { KeyId: id }),
+    // A default EBS key has a grant for every attached volume, so there can be thousands.
+    Grants: ({ id, grantee }) =>
+      collect(
+        paginateListGrants({ client: kms(), pageSize: 100 }, { KeyId: id, GranteePrincipal: grantee }),
         (page) => page.Grants,
-        MOST_GRANTS,
-      );
-      if (grants.length >= MOST_GRANTS) throw new ReadFailure('too-many');
-      return grants;
-    },
+        1,
+      ),
     InstanceProfile: ({ id }) =>
       orNone(
         /^NoSuchEntity/,

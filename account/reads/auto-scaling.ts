@@ -28,6 +28,7 @@ const LAUNCH = {
     },
     InstancesDistribution: withSettings('distribution', {
       SpotMaxPrice: 'numeral',
+      DistributionSegments: [{ TargetCapacityTypes: ['text'] }],
     }),
   },
 } as const satisfies FieldsOf<aws.DesiredConfiguration>;
@@ -73,6 +74,10 @@ export const AUTO_SCALING_READS = {
       InstanceMaintenancePolicy: { MinHealthyPercentage: 'number', MaxHealthyPercentage: 'number' },
       WarmPoolConfiguration: { PoolState: 'text' },
       WarmPoolSize: 'number',
+      CapacityReservationSpecification: {
+        CapacityReservationPreference: 'text',
+        CapacityReservationTarget: { CapacityReservationIds: ['text'], CapacityReservationResourceGroupArns: ['text'] },
+      },
       ServiceLinkedRoleARN: 'text',
       Tags: [{ Key: 'text', Value: 'text', PropagateAtLaunch: 'flag' }],
       Instances: [

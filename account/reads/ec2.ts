@@ -244,7 +244,7 @@ export const EC2_READS = {
     of: "the image's snapshots",
     why: 'The key that encrypts an image',
     cached: false,
-    fields: { SnapshotId: 'text', KmsKeyId: 'text' } satisfies FieldsOf<aws.Snapshot>,
+    fields: { SnapshotId: 'text', OwnerId: 'text', KmsKeyId: 'text' } satisfies FieldsOf<aws.Snapshot>,
     select: byIds('SnapshotId'),
   }),
   EbsEncryptionByDefault: read({

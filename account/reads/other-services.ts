@@ -7,8 +7,19 @@ import { ReadFailure } from '../read-failure.js';
 import type { FieldsOf } from './fields.js';
 import { type ById, byId, byIds, byOwner, read } from './read.js';
 
-/** No conditions, which can hold external ids, and no statement names, which are free text. */
-const POLICY_FIELDS = ['Statement', 'Effect', 'Principal', 'AWS', 'Service', 'Action'];
+/** A condition is emptied, since it can hold external ids. Statement names are free text. */
+const POLICY_FIELDS = [
+  'Statement',
+  'Effect',
+  'Principal',
+  'NotPrincipal',
+  'AWS',
+  'Service',
+  'Action',
+  'NotAction',
+  'Resource',
+  'Condition',
+];
 
 function barePolicy(policy = ''): string {
   try {
@@ -50,7 +61,8 @@ export const OTHER_READS = {
     why: 'A grant can admit the role instead',
     cached: false,
     fields: { KeyId: 'text', GranteePrincipal: 'text' } satisfies FieldsOf<kms.GrantListEntry>,
-    select: byOwner('KeyId'),
+    select: (items, { id, grantee }: ById & { grantee: string }) =>
+      byOwner('KeyId')(items, { id }).filter((grant) => grant.GranteePrincipal === grantee),
   }),
   InstanceProfile: read({
     action: 'iam:GetInstanceProfile',

@@ -1,5 +1,13 @@
 import { ifKnown } from '../model/fact.js';
-import { type Activity, failedLaunches, hasFailed, isShort, isStuck } from '../model/group.js';
+import {
+  type Activity,
+  entersWarmPool,
+  failedLaunches,
+  hasFailed,
+  isShort,
+  isStuck,
+  leavesWarmPool,
+} from '../model/group.js';
 import { distinctBy } from '../model/lists.js';
 import type { Failure } from '../model/observed.js';
 import { refreshAtStake, stoppedAt } from '../model/refresh.js';
@@ -21,16 +29,21 @@ export interface Failures {
 /** AWS backs off between attempts, by no published rule. A longer silence than this ends a run. */
 const LONGEST_GAP = 90 * MINUTE;
 
-function unbrokenRun(failures: Failure[], lastSuccess: Instant): Failure[] {
-  const end = failures.findIndex(({ startedAt = 0 }, i) => {
+function unbrokenRun(failures: Failure[], lastSuccessFor: (failure: Failure) => Instant): Failure[] {
+  const end = failures.findIndex((failure, i) => {
+    const { startedAt = 0 } = failure;
     const next = failures[i - 1]?.startedAt ?? startedAt;
-    return startedAt < lastSuccess || next - startedAt > LONGEST_GAP;
+    return startedAt < lastSuccessFor(failure) || next - startedAt > LONGEST_GAP;
   });
   return end < 0 ? failures : failures.slice(0, end);
 }
 
 function latestStart(launches: Activity[]): Instant {
   return launches.reduce((latest, { startedAt }) => Math.max(latest, startedAt), 0);
+}
+
+function latestSuccess(activities: Activity[]): Instant {
+  return latestStart(activities.filter(({ kind, status }) => kind === 'launch' && status === 'Successful'));
 }
 
 export function sortFailures(snapshot: Snapshot, now: Instant): Failures {
@@ -49,16 +62,21 @@ export function sortFailures(snapshot: Snapshot, now: Instant): Failures {
   const refresh = refreshAtStake(ifKnown(snapshot.refreshes), activities, now);
   // The launches of a rollback say nothing about the configuration that failed.
   const horizon = (refresh && stoppedAt(refresh)) ?? Number.POSITIVE_INFINITY;
-  const others = activities.filter((a) => a.kind === 'launch' && !hasFailed(a) && a.startedAt < horizon);
-  const lastSuccess = latestStart(others.filter(({ status }) => status === 'Successful'));
-  const lastAttempt = latestStart(others);
-  const lastActivity = latestStart(activities.filter((a) => !hasFailed(a) && a.startedAt < horizon));
+  const others = activities.filter((a) => !hasFailed(a) && a.startedAt < horizon);
+  // A warm pool can fill while the group gets nothing, and can give instances while it cannot be filled.
+  const ofGroup = others.filter((a) => !entersWarmPool(a));
+  const groupSuccess = latestSuccess(ofGroup);
+  const poolSuccess = latestSuccess(others.filter((a) => !leavesWarmPool(a)));
+  const intoPool = new Set<string | undefined>(activities.filter(entersWarmPool).map(({ id }) => id));
+  const lastSuccessFor = ({ id }: Failure): Instant => (intoPool.has(id) ? poolSuccess : groupSuccess);
+  const lastAttempt = latestStart(ofGroup.filter(({ kind }) => kind === 'launch'));
+  const lastActivity = latestStart(ofGroup);
   const ageOf = (failure: Failure): number => now - (failure.endedAt ?? failure.startedAt ?? now);
 
   const isCurrent = (failure: Failure): boolean => {
     const { startedAt = now, endedAt = startedAt } = failure;
     const age = ageOf(failure);
-    if (startedAt < lastSuccess) return (!group || isStuck(group)) && age < 10 * MINUTE;
+    if (startedAt < lastSuccessFor(failure)) return (!group || isStuck(group)) && age < 10 * MINUTE;
     if (!group) return age < (snapshot.group.state === 'absent' ? HOUR : DAY);
     // The group was idle for a long time after it, and is busy with something new.
     if (lastActivity - endedAt > LONGEST_GAP) return false;
@@ -68,5 +86,5 @@ export function sortFailures(snapshot: Snapshot, now: Instant): Failures {
   const current = all.filter(isCurrent);
   const retrying = group !== undefined && !isStuck(group) && lastAttempt > (current[0]?.startedAt ?? now);
   const passed = all.filter((failure) => !isCurrent(failure) && ageOf(failure) < DAY);
-  return { current, passed, run: unbrokenRun(current, lastSuccess), retrying };
+  return { current, passed, run: unbrokenRun(current, lastSuccessFor), retrying };
 }

@@ -8,6 +8,7 @@ import { groupOf, type Snapshot } from '../model/snapshot.js';
 import { DAY, HOUR, type Instant } from '../model/time.js';
 import { wasAnswered } from '../timing/health-times.js';
 import { launchesByInstance } from '../timing/replacements.js';
+import { inServiceAt } from '../timing/warm-up.js';
 
 const MOST_HEALTH_SAMPLES = 100;
 /** An older instance that fails its checks has fallen ill. It is not still starting. */
@@ -47,14 +48,14 @@ function healthOf(snapshot: Snapshot, now: Instant): HealthSample[] {
   for (const { id: instanceId, state } of groupOf(snapshot)?.instances ?? []) {
     const launch = launches.get(instanceId);
     // A launch stays open during warm-up, when the instance is already in service.
-    const inServiceAt = launch && Math.min(launch.endedAt ?? now, now);
-    const isNew = state === 'InService' && inServiceAt !== undefined && now - inServiceAt <= LONGEST_START;
-    const sample = samples.get(instanceId) ?? (isNew ? { instanceId, inServiceAt } : undefined);
+    const since = launch && Math.min(inServiceAt(snapshot, launch) ?? now, now);
+    const isNew = state === 'InService' && since !== undefined && now - since <= LONGEST_START;
+    const sample = samples.get(instanceId) ?? (isNew ? { instanceId, inServiceAt: since } : undefined);
     const own = targets.get(instanceId);
     if (sample && own) samples.set(instanceId, narrowed(sample, own, now));
   }
   return [...samples.values()]
-    .filter(({ inServiceAt }) => now - inServiceAt <= KEPT_FOR)
+    .filter((sample) => now - sample.inServiceAt <= KEPT_FOR)
     .sort((a, b) => a.inServiceAt - b.inServiceAt)
     .slice(-MOST_HEALTH_SAMPLES);
 }

@@ -7,7 +7,6 @@ const REASONS = {
   'timed-out': 'timed out',
   failed: 'the call failed',
   elsewhere: 'it is in another account or Region',
-  'too-many': 'there are too many to read',
   'not-saved': 'not in the scenario',
   'not-by-zone': 'the scenario does not list them by zone',
 } as const;

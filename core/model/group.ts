@@ -18,6 +18,16 @@ export interface Instance {
   version?: string;
 }
 
+/** What the group itself says about capacity reservations. Its launch template can name one too. */
+export interface GroupReservations {
+  ids: string[];
+  resourceGroups: string[];
+  /** capacity-reservations-only, capacity-reservations-first, none or default. */
+  preference?: string;
+  /** The kinds of capacity that its distribution segments allow, such as capacity-block and on-demand. */
+  capacityTypes: string[];
+}
+
 /** A group as it runs or as it is written. A plan or template leaves out what it does not say. */
 export interface Group extends Fields<'group'> {
   name: string;
@@ -37,6 +47,7 @@ export interface Group extends Fields<'group'> {
   suspended: { process: string; reason?: string }[];
   maintenancePolicy?: { minHealthy?: number; maxHealthy?: number };
   warmPool?: { state?: string; size?: number };
+  reservations?: GroupReservations;
   serviceRole?: string;
   tags: Tags;
   /** The keys of the tags that instances inherit. */
@@ -69,6 +80,11 @@ export interface Hook extends Fields<'hook'> {
   defaultResult: string;
 }
 
+/** CodeDeploy makes a hook of its own, sends it a heartbeat every five minutes, and completes it. */
+export function isCodeDeployHook({ name }: Hook): boolean {
+  return name.startsWith('CodeDeploy-managed-');
+}
+
 /** A scaling policy or a scheduled action: something other than a deploy that sets the size. */
 export interface Scaler {
   kind: 'policy' | 'schedule';
@@ -93,6 +109,16 @@ export function isShort(group: Group): boolean {
 
 export function hasFailed(activity: Activity): boolean {
   return activity.status === 'Failed' || activity.status === 'Cancelled';
+}
+
+/** Such a launch adds no capacity. */
+export function entersWarmPool({ description }: Activity): boolean {
+  return /into (?:the )?warm pool/i.test(description);
+}
+
+/** The instance has booted before, and meets the launch hooks a second time. */
+export function leavesWarmPool({ description }: Activity): boolean {
+  return /from (?:the )?warm pool/i.test(description);
 }
 
 /** A group with nothing set, for readers to fill in. */

@@ -93,15 +93,31 @@ export interface Alarm {
   changedAt?: Instant;
 }
 
+export interface EbsSnapshot {
+  owner?: string;
+  /** Unset when it is not encrypted. */
+  kmsKey?: string;
+}
+
+export interface KeyStatement {
+  effect: 'Allow' | 'Deny';
+  principals: string[];
+  actions: string[];
+  /** NotAction: it covers every action but these. */
+  exceptActions?: string[];
+  /** Whether it holds for only some requests, and it is not known whether a launch is one. */
+  conditional: boolean;
+}
+
 export interface KmsKey {
   arn?: string;
   /** Enabled, Disabled, PendingDeletion and so on. */
   state?: string;
   /** Whether AWS manages the key. Auto Scaling can always use those. */
   awsManaged: boolean;
-  /** The key policy's Allow statements. Unset when the policy cannot be read. */
-  allows?: { principals: string[]; actions: string[] }[];
-  /** The principals that hold grants. Unset when the grants cannot be read. */
+  /** Unset when the key policy cannot be read. */
+  statements?: KeyStatement[];
+  /** Who holds a grant. Only the group's role is asked for. Unset when the grants cannot be read. */
   grantees?: string[];
 }
 

@@ -9,6 +9,7 @@ import { nothingObserved, type Observed } from './observed.js';
 import type { Refresh } from './refresh.js';
 import type {
   Alarm,
+  EbsSnapshot,
   Image,
   InstanceType,
   KmsKey,
@@ -77,8 +78,11 @@ export interface Snapshot {
   placementMembers: FactsById<string[]>;
   /** "kms-keys": the keys that volumes use, the image's keys, and the default key when it applies. */
   kmsKeys: FactsById<KmsKey>;
-  /** "kms-keys": absent when volumes are not encrypted by default. */
+  /** "kms-keys": the account's default EBS key, whether or not a volume takes it. */
   defaultEbsKey: Fact<string>;
+  encryptsByDefault: Fact<boolean>;
+  /** "kms-keys": the snapshots that volumes are made from, if they may be encrypted. */
+  ebsSnapshots: FactsById<EbsSnapshot>;
   instanceProfiles: FactsById<{ createdAt?: Instant; roles: number }>;
   serviceRole: Fact<{ createdAt?: Instant }>;
   metadataDefaults: Fact<MetadataDefaults>;
@@ -117,6 +121,8 @@ export function emptySnapshot(origin: Snapshot['origin'], subject: Subject, dial
     placementMembers: {},
     kmsKeys: {},
     defaultEbsKey: notRead,
+    encryptsByDefault: notRead,
+    ebsSnapshots: {},
     instanceProfiles: {},
     serviceRole: notRead,
     metadataDefaults: notRead,

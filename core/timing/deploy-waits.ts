@@ -1,3 +1,6 @@
+import { entryOf } from '../model/change.js';
+import { toolOf } from '../model/dialect.js';
+import { isCodeDeployHook } from '../model/group.js';
 import { groupOf, type Snapshot } from '../model/snapshot.js';
 import type { Instant } from '../model/time.js';
 import { quoted } from '../text/words.js';
@@ -5,7 +8,7 @@ import { hasLoadBalancer } from './health-times.js';
 import { startUpTime } from './health-waits.js';
 import { hookHeartbeat, neverCompletedText } from './hook-heartbeat.js';
 import { type LaunchHistory, launchHooks } from './launch-history.js';
-import { type Recommendation, withChange } from './recommendation.js';
+import { type Recommendation, type WaitSetting, withChange } from './recommendation.js';
 import { ENOUGH_SAMPLES, roundUp, summaryText, upperBound } from './statistics.js';
 
 export const TERRAFORM_DEFAULT_WAIT = 600;
@@ -29,7 +32,8 @@ function launchAllowance(snapshot: Snapshot, history: LaunchHistory, now: Instan
   const { summary, neverCompleted } = history;
   if (neverCompleted)
     return { seconds: null, reason: `${neverCompletedText(neverCompleted)} A longer wait would only hide that.` };
-  const [hook] = launchHooks(snapshot);
+  const hooks = launchHooks(snapshot);
+  const [hook] = hooks;
   const advised = hookHeartbeat(snapshot, history, now);
   const held = Math.max(hook?.heartbeat ?? 0, advised?.recommended ?? 0);
 
@@ -39,7 +43,8 @@ function launchAllowance(snapshot: Snapshot, history: LaunchHistory, now: Instan
   }
   if (summary && summary.count >= ENOUGH_SAMPLES) {
     // Unless something sends heartbeats, the hook ends every launch by its timeout.
-    const limit = hook && summary.max <= held ? held + BOOT_ALLOWANCE : Number.POSITIVE_INFINITY;
+    const getsHeartbeats = hooks.some(isCodeDeployHook) || (history.untilInService?.max ?? 0) > held;
+    const limit = hook && !getsHeartbeats ? held + BOOT_ALLOWANCE : Number.POSITIVE_INFINITY;
     const unseen = summary.count < LONG_HISTORY ? Math.min(TERRAFORM_DEFAULT_WAIT, RARE_SLOWDOWN * summary.median) : 0;
     const likely = Math.max(unseen, Math.max(upperBound(summary), advised?.wouldHaveSaved ? held : 0) + REACTION);
     const seconds = Math.max(SHORTEST_WAIT, roundUp(Math.min(likely, limit)));
@@ -54,6 +59,10 @@ function launchAllowance(snapshot: Snapshot, history: LaunchHistory, now: Instan
     return { seconds: roundUp(2 * summary.max), reason: `${few} This is twice the slowest, ${summary.max} s.` };
   if (snapshot.hooks.state === 'unreadable')
     return { seconds: implied, reason: `${few} The hooks could not be read, so this is the usual ten minutes.` };
+  if (hooks.some(isCodeDeployHook)) {
+    const guess = `CodeDeploy's heartbeats can hold an instance for longer than this, so allow for your deployment too.`;
+    return { seconds: roundUp(implied), reason: `${few} ${guess}` };
+  }
   const bound =
     hook && implied > TERRAFORM_DEFAULT_WAIT
       ? `This is the longest time that the settings allow: ${held} s for hook ${quoted(hook.name)} and ${BOOT_ALLOWANCE} s to boot.`
@@ -71,9 +80,13 @@ function addStartupTime({ seconds, reason }: Allowance, snapshot: Snapshot, purp
   };
 }
 
+function withChangeForTool(wait: Recommendation & { setting: WaitSetting }, { dialect }: Snapshot): Recommendation {
+  return entryOf(wait.setting).tool === toolOf(dialect) ? withChange(wait) : wait;
+}
+
 /** Terraform's `wait_for_capacity_timeout`. AWS does not store it, so only a plan tells its current value. */
 export function capacityWait(snapshot: Snapshot, history: LaunchHistory, now: Instant): Recommendation {
-  const { deploy, dialect } = snapshot;
+  const { deploy } = snapshot;
   const group = groupOf(snapshot);
   const launch = launchAllowance(snapshot, history, now);
   const balanced = deploy ? deploy.waitsForLoadBalancer : group && hasLoadBalancer(group);
@@ -88,7 +101,7 @@ export function capacityWait(snapshot: Snapshot, history: LaunchHistory, now: In
     samples: history.seconds.length,
     reason,
   } as const;
-  return dialect === 'terraform' ? withChange(wait) : wait;
+  return withChangeForTool(wait, snapshot);
 }
 
 /** CloudFormation's wait for a signal, when it creates the group or in each batch of a rolling update. */
@@ -98,7 +111,7 @@ export function signalWait(
   history: LaunchHistory,
   now: Instant,
 ): Recommendation {
-  const { deploy, dialect } = snapshot;
+  const { deploy } = snapshot;
   const launch = launchAllowance(snapshot, history, now);
   const { seconds, reason } = addStartupTime(launch, snapshot, 'for the application to start and signal');
   const capped = seconds !== null && seconds > LONGEST[setting];
@@ -111,5 +124,5 @@ export function signalWait(
       ? `${reason} That makes ${seconds} s, but CloudFormation allows only ${LONGEST[setting]} s.`
       : reason,
   };
-  return dialect === 'cloudformation' || dialect === 'cdk' ? withChange(wait) : wait;
+  return withChangeForTool(wait, snapshot);
 }

@@ -1,3 +1,4 @@
+import { toolOf } from '../model/dialect.js';
 import { ifKnown } from '../model/fact.js';
 import { capacityOf, type Group } from '../model/group.js';
 import type { RefreshPreferences } from '../model/refresh.js';
@@ -9,6 +10,7 @@ import { healthSummary } from './health-times.js';
 import { type LaunchHistory, launchHooks } from './launch-history.js';
 import { type Recommendation, withChange } from './recommendation.js';
 import { roundUp } from './statistics.js';
+import { refreshWarmup } from './warm-up.js';
 
 const DEFAULT_DELAY = 3600;
 /** One period of EC2's basic monitoring: an alarm needs that long to see a bad batch. */
@@ -31,16 +33,20 @@ function failingTime({ targetGroups }: Snapshot): number {
 export function checkpointDelay(snapshot: Snapshot): Recommendation {
   const preferences = preferencesOf(snapshot);
   const failing = failingTime(snapshot);
-  const enough = roundUp(ALARM_PERIOD + failing);
+  const toAlarm = roundUp(ALARM_PERIOD + failing);
+  // A pause shorter than the warm-up ends before the new instances have shown anything.
+  const warmup = refreshWarmup(snapshot, preferences);
+  const enough = Math.max(toAlarm, Math.min(warmup, DEFAULT_DELAY));
+  const warming = enough > toAlarm ? ` New instances warm up for ${warmup} s.` : '';
   const checks = failing > 0 ? `${failing} s for health checks to fail and ` : '';
-  const reason = `A bad batch needs ${checks}${ALARM_PERIOD} s to reach an alarm.`;
+  const reason = `A bad batch needs ${checks}${ALARM_PERIOD} s to reach an alarm.${warming}`;
   const wait = { setting: 'checkpointDelay', samples: 0 } as const;
   if (!preferences?.checkpoints.length)
     return { ...wait, current: null, recommended: enough, reason: `${reason} It applies only if you add checkpoints.` };
   const current = preferences.checkpointDelay ?? DEFAULT_DELAY;
   if (current === DEFAULT_DELAY)
     return withChange({ ...wait, current, recommended: enough, reason: `${reason} An hour is only AWS's default.` });
-  if (current < enough && preferences.alarms.length > 0)
+  if (current < toAlarm && preferences.alarms.length > 0)
     return withChange({ ...wait, current, recommended: enough, reason });
   return { ...wait, current, recommended: current, reason: `This delay is not the default, so it is kept. ${reason}` };
 }
@@ -60,13 +66,13 @@ export function refreshDuration(snapshot: Snapshot, history: LaunchHistory): Rec
   const current = last?.startedAt && last.endedAt ? secondsBetween(last.startedAt, last.endedAt) : null;
   const wait = { setting: 'refreshDuration', current, samples: history.seconds.length } as const;
   const preferences = preferencesOf(snapshot);
-  const byStack = snapshot.dialect === 'cloudformation' || snapshot.dialect === 'cdk';
+  const byStack = toolOf(snapshot.dialect) === 'cloudformation';
   const batches = group ? batchesOf(group, preferences, byStack) : 0;
   if (!group || batches === 0) return { ...wait, recommended: null, reason: 'The group has no instance to replace.' };
 
-  const measured = history.neverCompleted ? undefined : history.summary?.median;
+  const measured = history.neverCompleted ? undefined : history.untilInService?.median;
   const launch = measured ?? (launchHooks(snapshot)[0]?.heartbeat ?? 0) + BOOT_ALLOWANCE;
-  const warmup = preferences?.warmup ?? group.defaultWarmup ?? group.gracePeriod ?? 0;
+  const warmup = refreshWarmup(snapshot, preferences);
   const settling = Math.max(warmup, healthSummary(snapshot)?.median ?? 0);
   const pauses = Math.min(batches - 1, preferences?.checkpoints.filter((percentage) => percentage < 100).length ?? 0);
   const delay = preferences?.checkpointDelay ?? DEFAULT_DELAY;

@@ -2,7 +2,8 @@ import type { Activity } from '../model/group.js';
 import { groupOf, type Snapshot } from '../model/snapshot.js';
 import { type Instant, MINUTE, SECOND, secondsBetween } from '../model/time.js';
 import { checksApplication, type HealthTime, healthTimes } from './health-times.js';
-import { ownActivities, secondsTaken } from './launch-history.js';
+import { ownActivities } from './launch-history.js';
+import { inServiceAt, secondsTaken } from './warm-up.js';
 
 /** A new instance that a health check took out of service. */
 export interface Replacement {
@@ -18,8 +19,8 @@ export interface Replacement {
 }
 
 // Left out: "terminated or stopped", which Spot interruptions give, and "user health-check", with which workers retire.
-const BY_LOAD_BALANCER = /in response to an? (?:ELB|VPC.Lattice)[\w ]{0,20} health.check/i;
-const BY_STATUS_CHECK = /in response to an? (?:EC2|EBS)[\w ]{0,20} (?:status|health).checks? failure/i;
+const BY_LOAD_BALANCER = /in response to (?:an? )?(?:ELB|VPC.Lattice)[\w ]{0,20} health.check/i;
+const BY_STATUS_CHECK = /in response to (?:an? )?(?:EC2|EBS)[\w ]{0,20} (?:status|health).checks? failure/i;
 
 /** After the grace period, failing enough checks and being noticed takes up to this long. */
 const DETECTION = 600;
@@ -43,7 +44,7 @@ export function recentReplacements(snapshot: Snapshot, now: Instant): Replacemen
     const launch = launches.get(instanceId);
     if (kind !== 'terminate' || !instanceId || !launch) continue;
     const byLoadBalancer = BY_LOAD_BALANCER.test(cause);
-    const lived = Math.max(0, secondsBetween(launch.endedAt ?? launch.startedAt, at));
+    const lived = Math.max(0, secondsBetween(inServiceAt(snapshot, launch) ?? launch.startedAt, at));
     if (lived > longestLife || !(byLoadBalancer ? checksApplication(group) : BY_STATUS_CHECK.test(cause))) continue;
     // With replacement suspended the run is paused and not over, for as long as someone may be looking into it.
     const paused = run.length === 0 && group.suspended.some(({ process }) => process === 'ReplaceUnhealthy');

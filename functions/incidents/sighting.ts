@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../../core/diagnosis/diagnose.js';
 import { ifKnown, isPassing } from '../../core/model/fact.js';
-import { type Capacity, capacityOf, hasFailed, isStuck } from '../../core/model/group.js';
+import { type Capacity, capacityOf, entersWarmPool, hasFailed, isStuck } from '../../core/model/group.js';
 import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
 
@@ -26,9 +26,15 @@ function groupState({ group }: Snapshot): Sighting['group'] {
   return group.state === 'absent' || group.value.deleting ? 'gone' : capacityOf(group.value);
 }
 
+/** A launch into a warm pool does not show that launches into the group work again. */
+function lastLaunchFailed({ activities }: Snapshot): boolean {
+  const launches = ifKnown(activities)?.filter(({ kind }) => kind === 'launch') ?? [];
+  const newest = [launches[0], launches.find((launch) => !entersWarmPool(launch))];
+  return newest.some((launch) => launch !== undefined && hasFailed(launch));
+}
+
 export function toSighting(snapshot: Snapshot, diagnosis: Sighting['diagnosis']): Sighting {
   const group = groupOf(snapshot);
-  const lastLaunch = ifKnown(snapshot.activities)?.find(({ kind }) => kind === 'launch');
   const own = new Set(group?.instances.map(({ id }) => id));
   const targets = Object.values(snapshot.targetHealth).flatMap((fact) => ifKnown(fact) ?? []);
   return {
@@ -37,7 +43,7 @@ export function toSighting(snapshot: Snapshot, diagnosis: Sighting['diagnosis'])
     stuck: group !== undefined && isStuck(group),
     unread: (['activities', 'refreshes', 'hooks'] as const).filter((part) => snapshot[part].state === 'unreadable'),
     changedAt: snapshot.launch.changedAt,
-    lastLaunchFailed: lastLaunch !== undefined && hasFailed(lastLaunch),
+    lastLaunchFailed: lastLaunchFailed(snapshot),
     failsChecks: targets.some(({ instanceId, state }) => state === 'unhealthy' && own.has(instanceId)),
   };
 }

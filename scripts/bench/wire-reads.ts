@@ -31,8 +31,8 @@ function paged<T>(all: T[], token: string | undefined, size: string | undefined)
   return { page: all.slice(start, end), NextToken: end < all.length ? String(end) : undefined };
 }
 
-function filtered(fields: Fields): string[] {
-  return Object.entries(fields).flatMap(([name, value]) => (name.startsWith('Filter.1.Value.') ? [value] : []));
+function filtered(fields: Fields, prefix = 'Filter.1.Value.'): string[] {
+  return Object.entries(fields).flatMap(([name, value]) => (name.startsWith(prefix) ? [value] : []));
 }
 
 export function wireReads(account: Account): Record<string, Answer> {
@@ -65,7 +65,7 @@ export function wireReads(account: Account): Record<string, Answer> {
         { State: 'imageState', BlockDeviceMappings: 'blockDeviceMapping' },
       ),
     DescribeInstanceTypes: async (fields) =>
-      ec2Xml({ instanceTypeSet: await account.InstanceTypes({ ids: filtered(fields) }) }),
+      ec2Xml({ instanceTypeSet: await account.InstanceTypes({ ids: filtered(fields, 'InstanceType.') }) }),
     async DescribeInstanceTypeOfferings(fields) {
       const values = filtered(fields);
       const query = fields['Filter.1.Name'] === 'location' ? { zone: values.join() } : { types: values };
@@ -92,6 +92,8 @@ export function wireReads(account: Account): Record<string, Answer> {
 
     DescribeKey: async ({ KeyId: id = '' }) => ({ KeyMetadata: (await account.KeyMetadata({ id }))[0] }),
     GetKeyPolicy: async ({ KeyId: id = '' }) => ({ ...(await account.Policy({ id }))[0] }),
-    ListGrants: async ({ KeyId: id = '' }) => ({ Grants: await account.Grants({ id }) }),
+    ListGrants: async ({ KeyId: id = '', GranteePrincipal: grantee = '' }) => ({
+      Grants: await account.Grants({ id, grantee }),
+    }),
   };
 }

@@ -48,6 +48,22 @@ describe('the live account', () => {
     expect(reader.notChecked().join()).not.toContain('secret');
   });
 
+  it('asks for instance types by name, and by filter only when a name is unknown', async () => {
+    const found = '<R><instanceTypeSet><item><instanceType>m5.large</instanceType></item></instanceTypeSet></R>';
+    const calls = await fakeAws((_action, input) =>
+      input['InstanceType.2'] ? ec2Error('InvalidInstanceType') : found,
+    );
+    expect(await liveAccount().InstanceTypes({ ids: ['m5.large'] })).toHaveLength(1);
+    expect(await liveAccount().InstanceTypes({ ids: ['m5.large', 'm5.huge'] })).toHaveLength(1);
+    expect(calls.map(({ input }) => input['Filter.1.Name'])).toEqual([undefined, undefined, 'instance-type']);
+  });
+
+  it("asks only for one role's grants", async () => {
+    const calls = await fakeAws(() => ({ Grants: [] }));
+    await liveAccount().Grants({ id: 'key', grantee: 'role' });
+    expect(calls[0].input).toMatchObject({ KeyId: 'key', GranteePrincipal: 'role' });
+  });
+
   it('drops user data on arrival', async () => {
     const answers = {
       DescribeLaunchTemplateVersions:

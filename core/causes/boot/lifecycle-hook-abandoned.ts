@@ -1,44 +1,63 @@
 import { ifKnown } from '../../model/fact.js';
-import type { Hook } from '../../model/group.js';
+import { entersWarmPool, type Hook, isCodeDeployHook, leavesWarmPool } from '../../model/group.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { secondsBetween } from '../../model/time.js';
 import { awsCommand, guardrailCommand } from '../../text/quote.js';
 import { capitalised, counted, listed, quoted } from '../../text/words.js';
-import type { Cause, FixDraft } from '../cause.js';
-import { isCodeDeployHook, launchHookLabel } from '../shared/hooks.js';
+import { exactSeconds } from '../../timing/launch-history.js';
+import { launchTimes } from '../../timing/warm-up.js';
+import type { Cause, Finding, FixDraft, Said } from '../cause.js';
+import { EVERY_BOOT_FIX, launchHookLabel } from '../shared/hooks.js';
 import { goBackFix } from '../shared/last-good.js';
 import { INSTANCE } from '../shared/patterns.js';
 import { LAUNCH_FAULT } from '../traits.js';
-import { consoleFix, finishedLaunches, newestLostInstance, outlookOf } from './lost-instances.js';
+import { consoleFix, finishedLaunches, lostLaunch, newestLostInstance, outlookOf } from './lost-instances.js';
 
 /** A launch that worked and took this share of the timeout shows that others may only have been slower. */
 const CLOSE_CALL = 0.8;
 
+const CODE_DEPLOY_TIMEOUT =
+  'CodeDeploy sends a heartbeat every five minutes while it deploys, so this is not slow work. It reached a limit or was throttled, or the hook is left over from a deleted deployment group.';
+
 /** What the launches that worked say about whether more time would help. */
-function timeoutAdvice(snapshot: Snapshot, hook: Hook | undefined): { evidence: string[]; fixes: FixDraft[] } {
+function timeoutAdvice(said: Said, snapshot: Snapshot, hook: Hook | undefined): Pick<Finding, 'evidence' | 'fixes'> {
+  if (hook && isCodeDeployHook(hook)) {
+    const summary = 'See whether a deployment group still lists this hook. If none does, remove the hook.';
+    return { evidence: [CODE_DEPLOY_TIMEOUT], fixes: [{ summary }] };
+  }
+  const lost = lostLaunch(said, snapshot);
+  const fromPool = lost !== undefined && leavesWarmPool(lost);
+  const worked = finishedLaunches(snapshot).filter(({ status, endedAt }) => status === 'Successful' && endedAt);
+  // A first boot and a start from the warm pool do different work.
+  const alike = worked.filter((launch) => leavesWarmPool(launch) === fromPool);
+  if (fromPool && alike.length === 0 && worked.some(entersWarmPool)) {
+    const evidence = ['Instances pass the hook on their way into the warm pool, and time out when they leave it.'];
+    return { evidence, fixes: [EVERY_BOOT_FIX] };
+  }
   if (!hook || snapshot.activities.state !== 'known') {
     return {
       evidence: ['A longer timeout helps only if the work was still running when the hook timed out.'],
       fixes: [],
     };
   }
-  const took = finishedLaunches(snapshot).flatMap(({ status, startedAt, endedAt }) =>
-    status === 'Successful' && endedAt !== undefined ? [secondsBetween(startedAt, endedAt)] : [],
-  );
-  if (took.length === 0) {
+  if (alike.length === 0) {
     return {
       evidence: ['No recent launch has passed the hook, so nothing shows that more time would help.'],
       fixes: [],
     };
   }
-  const longest = Math.max(...took);
-  const seen = `${counted(took.length, 'launch', 'launches')} that worked took up to ${longest} s`;
-  if (longest < hook.heartbeat * CLOSE_CALL) {
-    return { evidence: [`${seen}, so more time is unlikely to help.`], fixes: [] };
+  const times = launchTimes(snapshot, alike);
+  const upTo = (took: number[]): string =>
+    `${counted(took.length, 'launch', 'launches')} that worked took up to ${Math.max(...took)} s`;
+  const isClose = (seconds: number): boolean => seconds >= hook.heartbeat * CLOSE_CALL;
+  const all = times.map(({ seconds }) => seconds);
+  if (!all.some(isClose)) return { evidence: [`${upTo(all)}, so more time is unlikely to help.`], fixes: [] };
+  const exact = exactSeconds(times);
+  if (!exact.some(isClose)) {
+    return { evidence: [`${upTo(all)}. That can include warm-up, so it does not show slow work.`], fixes: [] };
   }
   const summary = "Calculate a longer timeout from this group's own launches.";
   return {
-    evidence: [`${seen}, so a slow launch can time out.`],
+    evidence: [`${upTo(exact)}, so a slow launch can time out.`],
     fixes: [{ summary, snippet: guardrailCommand(snapshot.subject, 'tune') }],
   };
 }
@@ -59,8 +78,8 @@ export const lifecycleHookAbandoned = {
     meaning:
       'The instance started, but a launch lifecycle hook ended with ABANDON, so Auto Scaling terminated it. Either the script or handler sent ABANDON, or nothing answered before the timeout.',
     confirm:
-      "The group's launch hooks are read. For a timeout, the launches that worked show whether more time would help.",
-    fix: 'Fix the boot script, handler or CodeDeploy deployment that should complete the hook. Raise the timeout only if successful launches come close to it.',
+      "The group's launch hooks are read. For a timeout, the launches that worked show whether more time would help. Their warm-up is not counted.",
+    fix: 'Fix the boot script, handler or CodeDeploy deployment that should complete the hook. With a warm pool, complete it on every boot. Raise the timeout only if successful launches come close to it, and never for a CodeDeploy hook.',
   },
   sentences: [
     /failed to complete (?:the )?user\W{0,3}s Lifecycle/i,
@@ -81,7 +100,7 @@ export const lifecycleHookAbandoned = {
     const [hook] = hooks?.length === 1 ? hooks : [];
     const label = launchHookLabel(hook);
     const instanceId = newestLostInstance(said, snapshot);
-    const time = timedOut ? timeoutAdvice(snapshot, hook) : { evidence: [], fixes: [] };
+    const time = timedOut ? timeoutAdvice(said, snapshot, hook) : { evidence: [], fixes: [] };
     const how = timedOut
       ? `Nothing completed ${label} within ${hook ? `its ${hook.heartbeat} s` : 'its timeout'}, so the instance was terminated.`
       : result
@@ -102,7 +121,7 @@ export const lifecycleHookAbandoned = {
         ...goBackFix(snapshot, snapshot.launch.sources),
         ...time.fixes,
         ...(hooks?.some(isCodeDeployHook) ? [codeDeployFix(snapshot)] : []),
-        consoleFix(snapshot, instanceId, lookFor),
+        ...(timedOut && hook && isCodeDeployHook(hook) ? [] : [consoleFix(snapshot, instanceId, lookFor)]),
       ],
     };
   },

@@ -1,6 +1,7 @@
-import { factOf, ifKnown } from '../../model/fact.js';
-import { capacityOf } from '../../model/group.js';
+import { factOf, ifKnown, lookUp } from '../../model/fact.js';
+import { capacityOf, type GroupReservations } from '../../model/group.js';
 import { allTypes, subnetsIn, zonesOf } from '../../model/launch-facts.js';
+import { distinct } from '../../model/lists.js';
 import type { Reservation } from '../../model/resources.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import type { Instant } from '../../model/time.js';
@@ -19,7 +20,47 @@ function targeting(snapshot: Snapshot): { of: string; id: string }[] {
   });
 }
 
+/** Set when the group names reservations, or insists on them, and does not leave that to its template. */
+function ownChoice(snapshot: Snapshot): GroupReservations | undefined {
+  const own = groupOf(snapshot)?.reservations;
+  if (!own) return undefined;
+  if (own.ids.length > 0 || own.resourceGroups.length > 0) return own;
+  const insists = own.preference === 'capacity-reservations-only' || own.capacityTypes.length > 0;
+  return insists && targeting(snapshot).length === 0 ? own : undefined;
+}
+
+function fallsBack({ preference, capacityTypes }: GroupReservations): boolean {
+  return capacityTypes.length > 0 ? capacityTypes.includes('on-demand') : preference === 'capacity-reservations-first';
+}
+
+function fallBackFix({ subject }: Snapshot, { ids, resourceGroups, capacityTypes }: GroupReservations): FixDraft {
+  const effect = 'Instances that do not fit then run as ordinary On-Demand.';
+  const notChecked = ['free capacity'];
+  if (capacityTypes.length > 0) {
+    return {
+      summary: `Add on-demand as the last capacity type of the group's distribution segment. ${effect}`,
+      notChecked,
+    };
+  }
+  // The call replaces the whole specification, so it repeats the target.
+  const target =
+    ids.length > 0 ? { CapacityReservationIds: ids } : { CapacityReservationResourceGroupArns: resourceGroups };
+  return {
+    summary: `Set the group's reservation preference to capacity-reservations-first, in your code too. ${effect} This does not work for a Capacity Block.`,
+    snippet: awsCommand(subject, 'autoscaling update-auto-scaling-group', {
+      'auto-scaling-group-name': subject.group,
+      'capacity-reservation-specification': {
+        CapacityReservationPreference: 'capacity-reservations-first',
+        CapacityReservationTarget: ids.length + resourceGroups.length > 0 ? target : undefined,
+      },
+    }),
+    notChecked,
+  };
+}
+
 function untargetFix(snapshot: Snapshot, id: string | undefined): FixDraft {
+  const ofGroup = ownChoice(snapshot);
+  if (ofGroup) return fallBackFix(snapshot, ofGroup);
   const own = targeting(snapshot).filter((target) => target.id === id);
   return {
     summary:
@@ -53,9 +94,9 @@ function notStarted(label: string, evidence: string): Finding {
   };
 }
 
-/** Why the reservation cannot take the group's next instance. Nothing if it can. */
+/** Why the reservation can take none of the group's instances. Nothing if it can. */
 function obstacle(snapshot: Snapshot, id: string, reservation: Reservation, now: Instant): Finding | undefined {
-  const { state = 'active', instanceType, zone, total, available, startsAt } = reservation;
+  const { state = 'active', instanceType, total, available, startsAt } = reservation;
   const label = `capacity reservation ${id}`;
   const untarget = untargetFix(snapshot, id);
   if (NOT_STARTED.includes(state)) {
@@ -81,15 +122,43 @@ function obstacle(snapshot: Snapshot, id: string, reservation: Reservation, now:
       fixes: [untarget, enlargeFix(snapshot, id, total)],
     };
   }
-  const others = zonesOf(snapshot).filter((one) => one !== zone);
-  if (!zone || others.length === 0) return undefined;
-  const [from, to] = [groupOf(snapshot)?.subnets ?? [], subnetsIn(snapshot, [zone])];
+  return undefined;
+}
+
+function faultOf(snapshot: Snapshot, id: string, now: Instant): Finding | undefined {
+  const fact = factOf(snapshot.reservations, id);
+  if (fact.state !== 'absent') return fact.state === 'known' ? obstacle(snapshot, id, fact.value, now) : undefined;
   return {
-    headline: `${label} is only in ${zone}`,
-    evidence: [`Launches in ${listed(others)} cannot use it.`],
+    headline: `capacity reservation ${id} does not exist`,
+    evidence: ['This account has no reservation with that id in this Region.'],
+    fixes: [untargetFix(snapshot, id)],
+  };
+}
+
+/** Why launches fail that may use any one of these reservations. Nothing if every zone has one with room. */
+function faultOfAll(snapshot: Snapshot, ids: string[], now: Instant): Finding | undefined {
+  if (ids.some((id) => factOf(snapshot.reservations, id).state === 'unreadable')) return undefined;
+  const zoneOf = (id: string): string | undefined => lookUp(snapshot.reservations, id)?.zone;
+  const usable = ids.filter((id) => !faultOf(snapshot, id, now));
+  const served = distinct(usable.map(zoneOf));
+  const others = zonesOf(snapshot).filter((zone) => !served.includes(zone));
+  if (usable.length > 0 && (served.length === 0 || others.length === 0)) return undefined;
+
+  const blocked = ids.find((id) => !usable.includes(id) && !served.includes(zoneOf(id) ?? ''));
+  const fault = blocked && faultOf(snapshot, blocked, now);
+  if (fault) return { ...fault, facts: { reservation: blocked } };
+  const [from, to] = [groupOf(snapshot)?.subnets ?? [], subnetsIn(snapshot, served)];
+  const subject = usable.length === 1 ? `capacity reservation ${usable[0]} is` : 'the capacity reservations are';
+  return {
+    headline: `${subject} only in ${listed(served)}`,
+    evidence: [`Launches in ${listed(others)} cannot use ${usable.length === 1 ? 'it' : 'them'}.`],
+    facts: { reservation: usable[0] },
     fixes: [
-      { summary: `Launch only in ${zone}.`, changes: to.length > 0 ? [{ setting: 'subnets', from, to }] : [] },
-      untarget,
+      {
+        summary: `Launch only in ${listed(served)}.`,
+        changes: to.length > 0 ? [{ setting: 'subnets', from, to }] : [],
+      },
+      untargetFix(snapshot, usable[0]),
     ],
     partial: to.length > 0,
   };
@@ -103,7 +172,8 @@ export const capacityReservationUnavailable = {
   doc: {
     meaning:
       'The launch targets a capacity reservation that is full, has ended, is for another type or zone, or is a Capacity Block that has not started.',
-    confirm: "The reservation's state, type, zone and free count are read.",
+    confirm:
+      'The state, type, zone and free count are read, for each reservation that the group or its launch template names.',
     fix: 'Increase the size of the reservation, or target a reservation group so that the rest runs On-Demand. Schedule scaling for a Capacity Block.',
   },
   sentences: [
@@ -124,19 +194,17 @@ export const capacityReservationUnavailable = {
   needs: () => ['reservations'],
 
   explain({ message, values }, snapshot, now) {
-    const targets = targeting(snapshot).map((target) => target.id);
+    const ofGroup = ownChoice(snapshot);
+    const targets = ofGroup?.ids ?? targeting(snapshot).map((target) => target.id);
     const named = values.reservation;
     if (named && targets.length > 0 && !targets.includes(named)) return undefined;
-    const read = (named ? [named] : targets).map((id) => ({ id, fact: factOf(snapshot.reservations, id) }));
-    for (const { id, fact } of read) {
-      const gone: Finding = {
-        headline: `capacity reservation ${id} does not exist`,
-        evidence: ['This account has no reservation with that id in this Region.'],
-        fixes: [untargetFix(snapshot, id)],
-      };
-      const found = fact.state === 'known' ? obstacle(snapshot, id, fact.value, now) : fact.state === 'absent' && gone;
-      if (found) return { ...found, facts: { reservation: id }, basis: 'confirmed' };
-    }
+    if (!named && ofGroup && fallsBack(ofGroup)) return undefined;
+    const ids = named ? [named] : targets;
+    // A group may use any of its reservations. Each template has only its own.
+    const choices = ofGroup?.ids.length ? [ofGroup.ids] : ids.map((id) => [id]);
+    const found = choices.map((choice) => faultOfAll(snapshot, choice, now)).find(Boolean);
+    if (found) return { ...found, basis: 'confirmed' };
+    const read = ids.map((id) => ({ id, fact: factOf(snapshot.reservations, id) }));
     // The platform and tenancy must match too, and neither is read.
     const mismatched = /attribute does not match/i.test(message);
     if (read.length > 0 && read.every(({ fact }) => fact.state === 'known') && !mismatched) return undefined;

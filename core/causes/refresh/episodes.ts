@@ -1,7 +1,7 @@
 import { isActive, REFRESH_NEWS, type Refresh, stoppedAt } from '../../model/refresh.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { TAGS, tagValue } from '../../model/tags.js';
-import { HOUR, type Instant, MINUTE } from '../../model/time.js';
+import { HOUR, type Instant } from '../../model/time.js';
 import { historyOf, type Tracked } from './history.js';
 
 /** One deploy: a refresh, and the second refresh through which a CloudFormation stack undoes it. */
@@ -26,16 +26,30 @@ export function stackOf(snapshot: Snapshot): string | undefined {
   return tagValue(groupOf(snapshot)?.tags, TAGS.stack);
 }
 
+function configurationOf({ desired, desiredTypes }: Refresh): string {
+  return JSON.stringify([desired?.id ?? desired?.name, desired?.version, desiredTypes ?? []]);
+}
+
+/** Whether `next` leaves the configuration of `refresh` for one that the group had before it. */
+function goesBack(next: Tracked, refresh: Tracked, lastGood: Refresh | undefined): boolean {
+  if (next.eventsOnly || !refresh.desired) return false;
+  // It rolls out the group's own configuration, which a refresh changes only when it succeeds.
+  if (!next.desired) return true;
+  if (configurationOf(next) === configurationOf(refresh)) return false;
+  if (lastGood && configurationOf(next) === configurationOf(lastGood)) return true;
+  const sameTemplate = (next.desired.id ?? next.desired.name) === (refresh.desired.id ?? refresh.desired.name);
+  return sameTemplate && Number(next.desired.version) < Number(refresh.desired.version);
+}
+
 /**
- * AWS does not mark a stack's rollback, so timing and versions have to tell. A stack rolls back at once, but may
- * have other resources to restore first. Scripts often cancel one refresh to start the next.
+ * AWS does not mark a stack's rollback, and pipelines retry on a stack's group too. So the second refresh
+ * must go back. A stack rolls back at once, but may have other resources to restore first.
  */
-function undoes(next: Refresh, refresh: Refresh, now: Instant): boolean {
-  if (refresh.preferences.autoRollback || refresh.endedAt === undefined) return false;
-  const gap = (next.startedAt ?? next.endedAt ?? now) - refresh.endedAt;
-  const goesBack = Number(next.desired?.version) < Number(refresh.desired?.version);
-  if (refresh.status === 'Cancelled') return goesBack && gap <= HOUR;
-  return refresh.status === 'Failed' && gap <= (goesBack ? HOUR : 10 * MINUTE);
+function undoes(next: Tracked, refresh: Tracked, lastGood: Refresh | undefined, now: Instant): boolean {
+  const { status, endedAt, preferences } = refresh;
+  if (preferences.autoRollback || endedAt === undefined || !['Failed', 'Cancelled'].includes(status)) return false;
+  const gap = (next.startedAt ?? next.endedAt ?? now) - endedAt;
+  return gap <= HOUR && goesBack(next, refresh, lastGood);
 }
 
 /** Newest first. */
@@ -44,7 +58,8 @@ function episodesOf(snapshot: Snapshot, now: Instant): Episode[] {
   const episodes: Episode[] = [];
   for (const refresh of historyOf(snapshot, now).reverse()) {
     const last = episodes.at(-1);
-    if (inStack && last && !last.undo && undoes(refresh, last.refresh, now)) last.undo = refresh;
+    const lastGood = episodes.map((one) => one.undo ?? one.refresh).findLast(({ status }) => status === 'Successful');
+    if (inStack && last && !last.undo && undoes(refresh, last.refresh, lastGood, now)) last.undo = refresh;
     else episodes.push({ refresh });
   }
   return episodes.reverse();

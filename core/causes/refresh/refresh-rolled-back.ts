@@ -30,7 +30,7 @@ export const refreshRolledBack = {
     meaning:
       'A refresh is being rolled back, or was: by Auto Scaling, by a CloudFormation stack through a second refresh, or on request. After a failure it is an error. On request it is a warning, mailed once.',
     confirm:
-      "The refresh's status and rollback reason are read. AWS does not mark a stack's rollback. On a stack's group, a refresh counts as a rollback if it starts within ten minutes of a failure. It also counts if it starts within an hour and goes to an older version.",
+      "The refresh's status and rollback reason are read. AWS does not mark a stack's rollback. On a stack's group, a refresh counts as a rollback if it starts within an hour of a failed or cancelled one, and goes back to an earlier configuration.",
     fix: 'Fix the change or remove it from the code, then deploy again.',
   },
   sentences: [/\bRollback triggered due to user request/i],

@@ -42,6 +42,12 @@ export function policyFix(snapshot: Snapshot, key = 'the key'): FixDraft {
   };
 }
 
+export function denyFix(snapshot: Snapshot, key: string): FixDraft {
+  return {
+    summary: `Exempt ${serviceRoleOf(snapshot)} from the Deny statement in the policy of ${key}. No Allow or grant overrides a Deny.`,
+  };
+}
+
 export function grantFix(snapshot: Snapshot, arn: string | undefined): FixDraft {
   const account = snapshot.subject.account ? `account ${snapshot.subject.account}` : "the group's account";
   return {
@@ -70,9 +76,9 @@ export function enableFix({ subject }: Snapshot, arn: string, state: string): Fi
 
 /** The way round a key that cannot be fixed. */
 export function otherKeyFix({ subject }: Snapshot, { id, via, volumes }: KeyUse): FixDraft {
-  if (via === 'image') return { summary: 'Use an image whose snapshots are encrypted with a key that works.' };
+  if (via === 'snapshot') return { summary: 'Use an image or a snapshot that is encrypted with a key that works.' };
   const caution = 'Auto Scaling can always use it, but your own rules may require a customer managed key.';
-  if (via === 'default') {
+  if (via !== 'volume') {
     return {
       summary: `Make the AWS managed key the default again, for every new volume in the Region. ${caution}`,
       snippet: awsCommand(subject, 'ec2 reset-ebs-default-kms-key-id'),

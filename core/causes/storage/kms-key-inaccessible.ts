@@ -7,25 +7,25 @@ import { unlessOtherCall } from '../shared/call-context.js';
 import { goBackFix } from '../shared/last-good.js';
 import { sourceLabel } from '../shared/sources.js';
 import { LAUNCH_FAULT } from '../traits.js';
-import { enableFix, grantFix, otherKeyFix, policyFix } from './key-fixes.js';
-import {
-  arnOf,
-  deniedActions,
-  type KeyUse,
-  keyUses,
-  otherOwnerOf,
-  serviceRoleOf,
-  usesNoOwnKey,
-} from './volume-keys.js';
+import { denyFix, enableFix, grantFix, otherKeyFix, policyFix } from './key-fixes.js';
+import { type Access, accessOf } from './key-policy.js';
+import { areKeysKnown, arnOf, type KeyUse, keyUses, otherOwnerOf, serviceRoleOf, usesNoOwnKey } from './volume-keys.js';
 
 const NO_ACCESS = "Auto Scaling is not allowed to use the volumes' KMS key";
 
 function whyUsed(use: KeyUse): string {
   const [first] = use.volumes;
   if (first) return `${capitalised(sourceLabel(first.source))} encrypts ${first.device} with ${arnOf(use)}.`;
-  return use.via === 'default'
-    ? `${arnOf(use)} is the account's default EBS key. It applies even though no volume names it.`
-    : `The image's snapshots are encrypted with ${arnOf(use)}.`;
+  if (use.via === 'snapshot') return `The snapshots that the volumes come from are encrypted with ${arnOf(use)}.`;
+  const why =
+    use.via === 'shared'
+      ? "A volume from another account's snapshot is encrypted again with it, even with default encryption off."
+      : 'It applies even though no volume names it.';
+  return `${arnOf(use)} is the account's default EBS key. ${why}`;
+}
+
+function roleAccess(snapshot: Snapshot, { fact }: KeyUse): Access {
+  return fact.state === 'known' ? accessOf(fact.value, serviceRoleOf(snapshot)) : { verdict: 'unread' };
 }
 
 function faultOf(snapshot: Snapshot, use: KeyUse): Finding | undefined {
@@ -44,17 +44,21 @@ function faultOf(snapshot: Snapshot, use: KeyUse): Finding | undefined {
     };
   }
   const role = serviceRoleOf(snapshot);
+  const access = accessOf(key, role);
+  if (access.verdict === 'denied') {
+    const evidence = [`The key is enabled, but its policy denies ${listed(access.actions, 3)} to ${role}.`];
+    return { headline: NO_ACCESS, evidence, fixes: [denyFix(snapshot, arnOf(use))] };
+  }
   const owner = otherOwnerOf(snapshot, use);
   if (owner) {
     if (!key.grantees || key.grantees.includes(role)) return undefined;
     const evidence = [`Account ${owner} owns the key, and no grant on it names ${role}.`];
     return { headline: NO_ACCESS, evidence, fixes: [grantFix(snapshot, arnOf(use))] };
   }
-  const denied = deniedActions(key, role);
-  if (!denied?.length) return undefined;
+  if (access.verdict !== 'missing') return undefined;
   return {
     headline: NO_ACCESS,
-    evidence: [`The key is enabled, but its policy does not allow ${listed(denied, 3, 'or')} to ${role}.`],
+    evidence: [`The key is enabled, but its policy does not allow ${listed(access.actions, 3, 'or')} to ${role}.`],
     fixes: [policyFix(snapshot)],
     // A grant that could not be read may let the role in.
     basis: key.grantees ? 'confirmed' : 'suspected',
@@ -91,6 +95,22 @@ function refusedElsewhere(snapshot: Snapshot, evidence: string[]): Finding {
   };
 }
 
+/** For keys in which no fault was found. It calls them sound only if all of each policy was judged. */
+function noFaultFound(snapshot: Snapshot, uses: KeyUse[]): Finding {
+  const unjudged = uses.flatMap((use) => {
+    const access = roleAccess(snapshot, use);
+    return access.verdict === 'unjudged' ? [`the ${listed(access.parts)} in the policy of ${arnOf(use)}`] : [];
+  });
+  const verdict =
+    unjudged.length > 0
+      ? [`The key is enabled, but ${listed(unjudged)} were not checked. They may refuse the service-linked role.`]
+      : [
+          'The key is enabled and allows the service-linked role. If that was just changed, the next launch will work.',
+          "If not, a grant's limits or a policy of your organization may refuse the role.",
+        ];
+  return { ...refusedElsewhere(snapshot, [...uses.map(whyUsed), ...verdict]), notChecked: unjudged };
+}
+
 export const kmsKeyInaccessible = {
   id: 'kms-key-inaccessible',
   outlook: 'needs-change',
@@ -100,7 +120,7 @@ export const kmsKeyInaccessible = {
     meaning:
       'Auto Scaling cannot use the KMS key that encrypts a volume, so each instance is terminated as it starts. AWS says "incorrect state" or "Client.InternalError" even when the key is enabled and only its policy is at fault. The key can be the account\'s default EBS key, which no template names.',
     confirm:
-      "The keys of the volumes, the image and the account's default are read: their state, and whether the policy or a grant allows the group's service-linked role. Conditions, Deny statements and service control policies are not checked.",
+      "The keys of the volumes, the image and the account's default are read: their state, and whether the policy or a grant allows the group's service-linked role. A Deny with no condition counts. The note says when the answer depends on a condition, which is not checked.",
     fix: 'Add the service-linked role to the key policy, with kms:CreateGrant. For a key in another account, create a grant. Enable a disabled key.',
   },
   sentences: [
@@ -141,16 +161,9 @@ export const kmsKeyInaccessible = {
       const finding = refusedElsewhere(snapshot, evidence);
       return namesKey ? undefined : { ...finding, headline: 'instances stop at launch with a client error' };
     }
-    const role = serviceRoleOf(snapshot);
     const own = keyUses(snapshot).filter(({ fact }) => !ifKnown(fact)?.awsManaged);
-    const suspect = own.find(({ fact }) => fact.state !== 'known' || deniedActions(fact.value, role) === undefined);
-    if (own.length > 0 && !suspect) {
-      return refusedElsewhere(snapshot, [
-        ...own.map(whyUsed),
-        'The key is enabled and allows the service-linked role. If that was just changed, the next launch will work.',
-        'If not, a condition, a Deny statement or a service control policy may refuse the role.',
-      ]);
-    }
+    const suspect = own.find((use) => roleAccess(snapshot, use).verdict === 'unread');
+    if (own.length > 0 && !suspect && areKeysKnown(snapshot)) return noFaultFound(snapshot, own);
     return {
       headline: `Auto Scaling ${namesKey ? '' : 'probably '}cannot use the volumes' KMS key`,
       evidence: [

@@ -1,10 +1,9 @@
-import { type Fact, factOf, ifKnown } from '../../model/fact.js';
-import type { Source } from '../../model/launch.js';
+import { type Fact, factOf, ifKnown, lookUp } from '../../model/fact.js';
+import type { Source, Volume } from '../../model/launch.js';
 import { imageOf, isLaunchKnown } from '../../model/launch-facts.js';
-import { distinctBy } from '../../model/lists.js';
+import { distinct, distinctBy } from '../../model/lists.js';
 import type { KmsKey } from '../../model/resources.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
-import { matchesWildcard } from '../../model/wildcard.js';
 import { type ReadSource, readSources } from '../shared/sources.js';
 import { bareDevice } from './volumes.js';
 
@@ -13,52 +12,96 @@ export interface KeyUse {
   /** As it is written: an id, an alias or an ARN. */
   id: string;
   fact: Fact<KmsKey>;
-  via: 'volume' | 'default' | 'image';
+  /** `shared`: it is the default key, and encrypts the copy of another account's snapshot. */
+  via: 'volume' | 'default' | 'shared' | 'snapshot';
   /** The mappings that name it. */
   volumes: { source: Source; device: string }[];
 }
 
-/** The default key encrypts each volume that names no key and whose snapshot has none. */
-function takesDefaultKey(snapshot: Snapshot, { source, settings }: ReadSource): boolean {
+/** One volume of a new instance: the image's mapping, and the launch source's on top of it. */
+interface Disk {
+  written?: Volume;
+  /** Set unless the launch source names a snapshot of its own for the device. */
+  ofImage?: Volume;
+  imageOwner?: string;
+}
+
+/** A key's id is unset when it could not be read. */
+type NeededKey = { id: string | undefined; via: KeyUse['via'] };
+
+function disksOf(snapshot: Snapshot, { source, settings }: ReadSource): Disk[] {
   const image = imageOf(snapshot, source);
-  if (!image?.volumes.length) return true;
-  const all = [...settings.volumes, ...image.volumes].filter(({ virtualName }) => virtualName === undefined);
-  const keyed = [...all.filter(({ kmsKey }) => kmsKey), ...image.volumes.filter(({ encrypted }) => encrypted)];
-  return all.some(({ device }) => !keyed.some((other) => bareDevice(other.device) === bareDevice(device)));
+  const devices = [...settings.volumes, ...(image?.volumes ?? [])].map(({ device }) => bareDevice(device));
+  const disks = distinct(devices).flatMap((device): Disk[] => {
+    const isDevice = (volume: Volume): boolean => bareDevice(volume.device) === device;
+    const written = settings.volumes.find(isDevice);
+    const ofImage = written?.snapshotId ? undefined : image?.volumes.find(isDevice);
+    if ((written ?? ofImage)?.virtualName !== undefined) return [];
+    return [{ written, ofImage, imageOwner: ofImage && image?.owner }];
+  });
+  // An image that was not read still brings a root volume.
+  return image?.volumes.length ? disks : [...disks, {}];
+}
+
+function allDisks(snapshot: Snapshot): Disk[] {
+  const sources = readSources(snapshot);
+  return sources.length > 0 ? sources.flatMap((source) => disksOf(snapshot, source)) : [{}];
+}
+
+/** Unset when the volume starts empty, or from a snapshot that its image shows to be plain. */
+function snapshotIdOf({ written, ofImage }: Disk): string | undefined {
+  return written?.snapshotId ?? (ofImage?.encrypted ? ofImage.snapshotId : undefined);
+}
+
+export function snapshotsToRead(snapshot: Snapshot): string[] {
+  return distinct(allDisks(snapshot).map(snapshotIdOf)).filter((id) => id.startsWith('snap-'));
+}
+
+/**
+ * A snapshot's key is needed to read it. The volume keeps that key unless it names another, or the
+ * snapshot is another account's: then it takes the default key, even with default encryption off.
+ */
+function keysOf(snapshot: Snapshot, disk: Disk): NeededKey[] {
+  const { written, ofImage, imageOwner } = disk;
+  const stored = lookUp(snapshot.ebsSnapshots, snapshotIdOf(disk));
+  const mayBeEncrypted = stored ? stored.kmsKey !== undefined : written?.snapshotId !== undefined;
+  const toRead: NeededKey[] = mayBeEncrypted || ofImage?.encrypted ? [{ id: stored?.kmsKey, via: 'snapshot' }] : [];
+  if (written?.kmsKey) return [{ id: written.kmsKey, via: 'volume' }, ...toRead];
+
+  const defaultKey = ifKnown(snapshot.defaultEbsKey);
+  if (toRead.length > 0) {
+    const { account } = snapshot.subject;
+    const isShared = account !== undefined && (stored?.owner ?? imageOwner ?? account) !== account;
+    return isShared ? [{ id: defaultKey, via: 'shared' }, ...toRead] : toRead;
+  }
+  const encrypts = written?.encrypted || ifKnown(snapshot.encryptsByDefault);
+  return encrypts === false ? [] : [{ id: encrypts ? defaultKey : undefined, via: 'default' }];
+}
+
+function neededKeys(snapshot: Snapshot): NeededKey[] {
+  return allDisks(snapshot).flatMap((disk) => keysOf(snapshot, disk));
 }
 
 export function keyUses(snapshot: Snapshot): KeyUse[] {
-  const sources = readSources(snapshot);
-  const named = sources.flatMap(({ source, settings }) =>
+  const named = readSources(snapshot).flatMap(({ source, settings }) =>
     settings.volumes.flatMap(({ device, kmsKey }) => (kmsKey ? [{ source, device, kmsKey }] : [])),
   );
-  const use = (id: string, via: KeyUse['via']): KeyUse => ({
-    id,
-    via,
-    fact: factOf(snapshot.kmsKeys, id),
-    volumes: named.filter(({ kmsKey }) => kmsKey === id),
+  const uses = neededKeys(snapshot).flatMap(({ id, via }): KeyUse[] => {
+    const volumes = named.filter(({ kmsKey }) => kmsKey === id);
+    return id === undefined ? [] : [{ id, via, fact: factOf(snapshot.kmsKeys, id), volumes }];
   });
-  const byDefault = ifKnown(snapshot.defaultEbsKey);
-  const defaultApplies = sources.length === 0 || sources.some((source) => takesDefaultKey(snapshot, source));
-  const encryptedImage = sources.some(({ source }) => imageOf(snapshot, source)?.volumes.some((one) => one.encrypted));
-  return distinctBy(
-    [
-      ...named.map(({ kmsKey }) => use(kmsKey, 'volume')),
-      ...(byDefault && defaultApplies ? [use(byDefault, 'default')] : []),
-      // The snapshots of an encrypted image are the only other reason that a key is read.
-      ...(encryptedImage ? Object.keys(snapshot.kmsKeys).map((id) => use(id, 'image')) : []),
-    ],
-    ({ id }) => id,
-  );
+  return distinctBy([...uses.filter(({ via }) => via === 'volume'), ...uses], ({ id }) => id);
+}
+
+/** Whether every key that a launch needs has been named. */
+export function areKeysKnown(snapshot: Snapshot): boolean {
+  const imagesRead = snapshot.launch.sources.every((source) => imageOf(snapshot, source));
+  return isLaunchKnown(snapshot) && imagesRead && neededKeys(snapshot).every(({ id }) => id !== undefined);
 }
 
 /** Whether it is known that no volume takes a key that a customer manages. */
 export function usesNoOwnKey(snapshot: Snapshot): boolean {
-  const plainImages = snapshot.launch.sources.every((source) =>
-    imageOf(snapshot, source)?.volumes.every(({ encrypted }) => !encrypted),
-  );
-  const keysKnown = isLaunchKnown(snapshot) && plainImages && snapshot.defaultEbsKey.state !== 'unreadable';
-  return keysKnown && keyUses(snapshot).every(({ fact }) => ifKnown(fact)?.awsManaged);
+  return areKeysKnown(snapshot) && keyUses(snapshot).every(({ fact }) => ifKnown(fact)?.awsManaged);
 }
 
 export function arnOf({ id, fact }: KeyUse): string {
@@ -77,20 +120,4 @@ export function serviceRoleOf(snapshot: Snapshot): string {
   const partition = region.startsWith('cn-') ? 'aws-cn' : region.startsWith('us-gov-') ? 'aws-us-gov' : 'aws';
   const usual = `arn:${partition}:iam::${account}:role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling`;
   return groupOf(snapshot)?.serviceRole ?? usual;
-}
-
-/** The calls without which no volume can be made and attached. */
-const ESSENTIAL = ['kms:CreateGrant', 'kms:Decrypt', 'kms:GenerateDataKeyWithoutPlaintext'];
-
-/**
- * The essential actions that neither the policy nor a grant gives the role. Undefined when the policy is unread.
- * A statement for the account's root does not count: it defers to IAM, and this role's IAM policy cannot be edited.
- */
-export function deniedActions({ allows, grantees }: KmsKey, role: string): string[] | undefined {
-  if (grantees?.includes(role)) return [];
-  if (!allows) return undefined;
-  const given = allows
-    .filter(({ principals }) => principals.includes('*') || principals.includes(role))
-    .flatMap(({ actions }) => actions);
-  return ESSENTIAL.filter((action) => !given.some((one) => matchesWildcard(one.toLowerCase(), action.toLowerCase())));
 }

@@ -1,5 +1,5 @@
 import type { Change } from '../../model/change.js';
-import { capacityOf, type Hook, isStuck } from '../../model/group.js';
+import { capacityOf, type Hook, isCodeDeployHook, isStuck } from '../../model/group.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import type { Instant } from '../../model/time.js';
 import { quoted } from '../../text/words.js';
@@ -54,7 +54,7 @@ function longerWaitFix(snapshot: Snapshot, history: LaunchHistory, waits: Deploy
 
 function shorterHookFix(hooks: readonly Hook[], wait: number, { summary }: LaunchHistory): FixDraft[] {
   const to = wait - BOOT_ALLOWANCE;
-  if (to < 120 || (summary?.max ?? 0) > to) return [];
+  if (to < 120 || (summary?.max ?? 0) > to || hooks.some(isCodeDeployHook)) return [];
   return [
     {
       summary: `If the hook's work always finishes within ${to} s, shorten its timeout to that.`,
@@ -87,7 +87,7 @@ export const hookOutlastsWait = {
     const sizeKnown = (group.desired ?? group.min) !== undefined && !isUnresolved(snapshot, 'desiredCapacity');
     if (!wait || (sizeKnown && capacityOf(group).desired === 0)) return undefined;
     const history = launchHistory(snapshot, now);
-    const { summary, neverCompleted } = history;
+    const { untilInService: summary, neverCompleted } = history;
     if (summary && !history.timesOutLately && 1.5 * summary.max <= wait.seconds) return undefined;
 
     const live = snapshot.origin === 'account';

@@ -1,17 +1,19 @@
-import { type Hook, isShort } from '../../model/group.js';
+import { type Hook, isCodeDeployHook, isShort, leavesWarmPool } from '../../model/group.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { type Instant, SECOND } from '../../model/time.js';
 import { awsCommand } from '../../text/quote.js';
 import { clockTime, counted, duration, listed, quoted } from '../../text/words.js';
 import { neverCompletedText } from '../../timing/hook-heartbeat.js';
 import { type LaunchHistory, launchHistory, launchHooks } from '../../timing/launch-history.js';
+import { launchesByInstance } from '../../timing/replacements.js';
 import { summaryText } from '../../timing/statistics.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
-import { isCodeDeployHook, launchHookLabel } from '../shared/hooks.js';
+import { EVERY_BOOT_FIX, launchHookLabel } from '../shared/hooks.js';
 import { completeCommand, completeHookFix, type Held, heldTooLong } from './held-instances.js';
 import { commandFor, TERRAFORM_VALUES } from './timeout-text.js';
 
 function expiryText(hook: Hook, { since }: Held, now: Instant): string {
+  if (isCodeDeployHook(hook)) return 'CodeDeploy sends heartbeats, so its hook stays open until the deployment ends.';
   const at = since + hook.heartbeat * SECOND;
   const then = hook.defaultResult === 'CONTINUE' ? 'goes in service, ready or not' : 'is terminated and replaced';
   const when =
@@ -21,14 +23,15 @@ function expiryText(hook: Hook, { since }: Held, now: Instant): string {
   return `Hook ${quoted(hook.name)} times out after ${hook.heartbeat} s. ${when} the instance ${then} (${hook.defaultResult}).`;
 }
 
-function usualText({ summary }: LaunchHistory): string {
+function usualText({ untilInService: summary }: LaunchHistory): string {
   return summary
     ? `${counted(summary.count, 'earlier launch', 'earlier launches')} took less: ${summaryText(summary)}.`
     : 'No earlier launch shows how long this group needs.';
 }
 
 /** Completing CodeDeploy's hook by hand puts an instance in service with no code. */
-function fixesFor({ subject }: Snapshot, hooks: readonly Hook[], instanceId: string): FixDraft[] {
+function fixesFor(snapshot: Snapshot, hooks: readonly Hook[], instanceId: string): FixDraft[] {
+  const { subject } = snapshot;
   const hook = hooks.length === 1 ? hooks[0] : undefined;
   if (hook && isCodeDeployHook(hook)) {
     const summary = `CodeDeploy completes this hook. See which step its deployment is on, and whether its agent runs on ${instanceId}.`;
@@ -36,15 +39,18 @@ function fixesFor({ subject }: Snapshot, hooks: readonly Hook[], instanceId: str
       { summary, snippet: awsCommand(subject, 'deploy list-deployments', { 'include-only-statuses': 'InProgress' }) },
     ];
   }
+  const launch = launchesByInstance(snapshot).get(instanceId);
   return [
     {
       summary: `If ${instanceId} is ready, let it go in service now. If it is not, its boot log shows where it stopped.`,
       snippet: completeCommand(subject, hook, instanceId),
     },
-    {
-      summary:
-        "Make that call at the end of the startup script or the hook's handler. Its role needs autoscaling:CompleteLifecycleAction. If nothing uses the hook, remove it.",
-    },
+    launch && leavesWarmPool(launch)
+      ? EVERY_BOOT_FIX
+      : {
+          summary:
+            "Make that call at the end of the startup script or the hook's handler. Its role needs autoscaling:CompleteLifecycleAction. If nothing uses the hook, remove it.",
+        },
   ];
 }
 
@@ -57,14 +63,14 @@ function neverCompletedFinding(
   const { hook } = never;
   const group = groupOf(snapshot);
   return {
-    headline: `nothing completes ${launchHookLabel(hook)}, so each launch waits ${duration(hook.heartbeat)}`,
+    headline: `nothing completes ${launchHookLabel(hook)}, so each launch${never.fromWarmPool ? ' from the warm pool' : ''} waits ${duration(hook.heartbeat)}`,
     evidence: [neverCompletedText(never), 'Each instance goes in service only when the hook times out (CONTINUE).'],
     facts: { hook: hook.name, heartbeat: hook.heartbeat, defaultResult: hook.defaultResult },
     outlook: 'needs-change',
     severity: held && group && isShort(group) ? 'error' : 'warning',
     mail: held ? 'once' : 'advice',
     key: `never-completed ${hook.name}`,
-    fixes: [completeHookFix(snapshot.subject, hook)],
+    fixes: [...(never.fromWarmPool ? [EVERY_BOOT_FIX] : []), completeHookFix(snapshot.subject, hook)],
   };
 }
 
@@ -76,7 +82,7 @@ export const lifecycleHookStalled = {
     meaning:
       'A launch hook holds instances in Pending:Wait, and their activity shows MidLifecycleAction. They do not count as capacity until something completes the hook or it times out.',
     confirm:
-      "The time held is compared with the group's earlier launches, and must be over five minutes. Launches that all last as long as the hook show that nothing completes it.",
+      "The time held is compared with the group's earlier launches, and must be over five minutes. Launches that all last as long as the hook, without their warm-up, show that nothing completes it.",
     fix: 'Call `complete-lifecycle-action` when the instance is ready, or remove the hook. Health check settings change nothing: checks start after the hook.',
   },
   sentences: [/\bMidLifecycleAction\b(?<!Terminating EC2 instance(?:(?!Launching).){0,900})/i],

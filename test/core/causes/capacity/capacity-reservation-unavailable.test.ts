@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { at, ONE_ZONE, SUBNET_A, ZONE_A } from '../../../support/account.js';
+import { at, mixed, ONE_ZONE, SUBNET_A, ZONE_A, ZONE_B } from '../../../support/account.js';
 import { causeSuite } from '../../../support/cause-suite.js';
 import { advice, closed, edits, failing, pasted } from './fixtures.js';
 
@@ -24,6 +24,31 @@ const account = (reservation, keys = {}) =>
     ],
     ...keys,
   });
+const SECOND = 'cr-0fedcba9876543210';
+const reserved = (CapacityReservationId, AvailabilityZone, AvailableInstanceCount) => ({
+  CapacityReservationId,
+  AvailabilityZone,
+  AvailableInstanceCount,
+  State: 'active',
+  TotalInstanceCount: 5,
+});
+const onGroup = (CapacityReservations, fields = ONE_ZONE, preference = 'only') =>
+  failing(MESSAGE, {
+    fields: {
+      ...fields,
+      CapacityReservationSpecification: {
+        CapacityReservationPreference: `capacity-reservations-${preference}`,
+        CapacityReservationTarget: {
+          CapacityReservationIds: CapacityReservations.map((one) => one.CapacityReservationId),
+        },
+      },
+    },
+    CapacityReservations,
+  });
+const segments = (...TargetCapacityTypes) => ({
+  ...ONE_ZONE,
+  ...mixed(['m5.large'], { DistributionSegments: [{ TargetCapacityTypes }] }),
+});
 const says = (text) => ({ basis: 'confirmed', headline: expect.stringContaining(text) });
 
 causeSuite('capacity-reservation-unavailable', {
@@ -35,6 +60,19 @@ causeSuite('capacity-reservation-unavailable', {
       account: account({ AvailableInstanceCount: 0 }),
       note: says('is full'),
       check: (note) => expect(advice(note)).toContain(`--capacity-reservation-id ${ID} --instance-count 7`),
+    },
+    'a full one that the group names, and keeps it as the target': {
+      account: onGroup([reserved(ID, ZONE_A, 0)]),
+      note: says(`${ID} is full`),
+      check: (note) => expect(advice(note)).toMatch(new RegExp(`capacity-reservations-first.*Ids.*${ID}`)),
+    },
+    "the full one of a group's two zones": {
+      account: onGroup([reserved(ID, ZONE_A, 2), reserved(SECOND, ZONE_B, 0)], {}),
+      note: says(`${SECOND} is full`),
+    },
+    'segments with no On-Demand': {
+      account: onGroup([reserved(ID, ZONE_A, 0)], segments('on-demand-capacity-reservation')),
+      check: (note) => expect(advice(note)).toContain('Add on-demand'),
     },
     'a block that has not started': {
       account: account({ State: 'scheduled', StartDate: at(5400) }),
@@ -59,6 +97,9 @@ causeSuite('capacity-reservation-unavailable', {
     'only the end of the message': { message: 'cr-0ca9ca9ca9ca9ca91 is not active yet.' },
   },
   silent: {
+    'a full one beside one with room': { account: onGroup([reserved(ID, ZONE_A, 0), reserved(SECOND, ZONE_A, 2)]) },
+    'one with room in each zone': { account: onGroup([reserved(ID, ZONE_A, 2), reserved(SECOND, ZONE_B, 2)], {}) },
+    'a group that falls back by now': { account: onGroup([reserved(ID, ZONE_A, 0)], ONE_ZONE, 'first') },
     'one that has room again': { account: account({}) },
     ...pasted("Reservation 'gpu-pool' does not have sufficient capacity for the requested resources."),
   },

@@ -70,8 +70,8 @@ describe('the mails of one deploy', () => {
   });
 
   it("sends another when a stack's second refresh fails", async () => {
-    const first = ended('Failed', 0);
-    const second = ended('Failed', 330, { InstanceRefreshId: NEXT_ID });
+    const first = ended('Failed', 0, to(2));
+    const second = ended('Failed', 330, { ...to(1), InstanceRefreshId: NEXT_ID });
     const subjects = await subjectsOf([
       [refreshing(first, STACK), said('Failed', 0)],
       [refreshing([second, first], STACK), said('Failed', 330, NEXT_ID)],

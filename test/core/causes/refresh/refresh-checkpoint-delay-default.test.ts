@@ -1,6 +1,6 @@
 import { at, failed } from '../../../support/account.js';
 import { causeSuite } from '../../../support/cause-suite.js';
-import { edits, ended, heard, NEXT_ID, refreshing, STACK, says, stillAt, UNREADABLE, written } from './fixtures.js';
+import { edits, ended, heard, NEXT_ID, refreshing, STACK, says, stillAt, to, UNREADABLE, written } from './fixtures.js';
 
 const checkpoints = (CheckpointDelay) => ({
   StartTime: at(-600),
@@ -35,7 +35,7 @@ causeSuite('refresh-checkpoint-delay-default', {
       mail: 'advice',
     },
     "a pause in a stack's rollback, with no second mail": {
-      account: refreshing([checkpoints(3600), ended('Failed', -620, { InstanceRefreshId: NEXT_ID })], STACK),
+      account: refreshing([checkpoints(3600), ended('Failed', -620, { ...to(2), InstanceRefreshId: NEXT_ID })], STACK),
       observed: reached(3600),
       mail: 'advice',
     },

@@ -1,5 +1,5 @@
 import { causeSuite } from '../../../support/cause-suite.js';
-import { ended, gives, heard, NEXT_ID, refreshing, rollback, SPLIT, STACK, says, UNREADABLE } from './fixtures.js';
+import { ended, gives, heard, NEXT_ID, refreshing, rollback, SPLIT, STACK, says, to, UNREADABLE } from './fixtures.js';
 
 causeSuite('refresh-rollback-failed', {
   finds: {
@@ -17,7 +17,7 @@ causeSuite('refresh-rollback-failed', {
       note: { severity: 'error' },
     },
     "a stack's second refresh": {
-      account: refreshing([ended('Failed', -10, { InstanceRefreshId: NEXT_ID }), ended('Failed', -330)], STACK),
+      account: refreshing([ended('Failed', -10, { InstanceRefreshId: NEXT_ID }), ended('Failed', -330, to(2))], STACK),
       check: says('continue-update-rollback --stack-name shop-stack'),
     },
     'the event alone': {

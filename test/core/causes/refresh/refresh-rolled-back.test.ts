@@ -41,6 +41,18 @@ causeSuite('refresh-rolled-back', {
       check: says('The last one said: The image is gone.'),
     },
     'a slow stack that goes back a version': { account: afterFailure(to(1), -1800) },
+    'a stack that goes back to the template of its last good refresh': {
+      account: refreshing(
+        [
+          { ...to(1), InstanceRefreshId: NEXT_ID },
+          ended('Failed', -130, {
+            DesiredConfiguration: { LaunchTemplate: { LaunchTemplateId: 'lt-0e0', Version: '1' } },
+          }),
+          ended('Successful', -9000, { ...to(1), InstanceRefreshId: 'earlier' }),
+        ],
+        STACK,
+      ),
+    },
     'events alone': {
       account: UNREADABLE,
       observed: heard(['rollback-succeeded', -10], ['failed', -300], ['rollback-started', -290]),
@@ -54,6 +66,11 @@ causeSuite('refresh-rolled-back', {
     'a request, pasted': { message: BY_USER, note: { severity: 'warning' } },
   },
   silent: {
+    'a quick retry with a newer version': { account: afterFailure(ended('Successful', -10, to(3)), -330) },
+    'a quick retry of the same version': { account: afterFailure(to(2), -130) },
+    'a quick retry where neither names a configuration': {
+      account: refreshing([{ InstanceRefreshId: NEXT_ID }, ended('Failed', -130)], STACK),
+    },
     'a second refresh outside a stack': {
       account: refreshing([{ InstanceRefreshId: NEXT_ID }, ended('Failed', -130)]),
     },

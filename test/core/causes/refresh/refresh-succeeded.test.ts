@@ -1,6 +1,6 @@
 import { instance } from '../../../support/account.js';
 import { causeSuite } from '../../../support/cause-suite.js';
-import { ended, gives, heard, NEXT_ID, refreshing, STACK, says, version } from './fixtures.js';
+import { ended, gives, heard, NEXT_ID, refreshing, STACK, says, to, version } from './fixtures.js';
 
 causeSuite('refresh-succeeded', {
   finds: {
@@ -27,7 +27,10 @@ causeSuite('refresh-succeeded', {
   silent: {
     'one that ended two hours ago': { account: refreshing(ended('Successful', -7200)) },
     "the success of a stack's rollback": {
-      account: refreshing([ended('Successful', -10, { InstanceRefreshId: NEXT_ID }), ended('Failed', -330)], STACK),
+      account: refreshing(
+        [ended('Successful', -10, { InstanceRefreshId: NEXT_ID }), ended('Failed', -330, to(2))],
+        STACK,
+      ),
     },
     'a rollback that succeeded, pasted': { message: 'EC2 Auto Scaling Instance Refresh Rollback Succeeded' },
   },

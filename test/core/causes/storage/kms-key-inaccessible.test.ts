@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { ACCOUNT, SERVICE_ROLE } from '../../../support/account.js';
+import { ACCOUNT, image, SERVICE_ROLE } from '../../../support/account.js';
 import { causeSuite } from '../../../support/cause-suite.js';
 import { edits, launching, textOf } from '../launch-template/launch-cases.js';
 
@@ -22,6 +22,38 @@ const account = ({ key = KEY, named = true, state = 'Enabled', allows = [], mess
       ...keys,
     },
   );
+
+const OTHER = '777788889999';
+const IMAGE_KEY = (owner) => arn(owner).replace(/1$/, '2');
+const deny = (fields) => ({ Effect: 'Deny', Principal: '*', Action: 'kms:*', Resource: '*', ...fields });
+const ONLY_IN_VPC = { Condition: { StringNotEquals: { 'aws:SourceVpc': 'vpc-1' } } };
+const ADMITS = allow(SERVICE_ROLE, 'kms:*');
+
+/** The image's own key works. The default key, KEY, shuts the role out. */
+const encryptedImage = (OwnerId, byDefault, message = SAID) =>
+  account({
+    named: false,
+    message,
+    EbsEncryptionByDefault: [byDefault],
+    Images: [
+      image({
+        OwnerId,
+        BlockDeviceMappings: [{ DeviceName: '/dev/xvda', Ebs: { SnapshotId: 'snap-1', Encrypted: true } }],
+      }),
+    ],
+    Snapshots: [{ SnapshotId: 'snap-1', OwnerId, KmsKeyId: IMAGE_KEY(OwnerId) }],
+    KeyMetadata: [KEY, IMAGE_KEY(OwnerId)].map((Arn) => ({ Arn, KeyState: 'Enabled', KeyManager: 'CUSTOMER' })),
+    Grants: [{ KeyId: IMAGE_KEY(OwnerId), GranteePrincipal: SERVICE_ROLE }],
+  });
+
+const unjudged = (part, ...allows) => ({
+  account: account({ allows }),
+  note: { basis: 'suspected' },
+  check: (note) => {
+    expect(textOf(note)).toContain(`the ${part} in the policy of ${KEY} were not checked`);
+    expect(textOf(note)).not.toContain('allows the service-linked role');
+  },
+});
 
 causeSuite('kms-key-inaccessible', {
   finds: {
@@ -64,6 +96,31 @@ causeSuite('kms-key-inaccessible', {
       note: { basis: 'suspected' },
       mail: 'if-lasting',
     },
+    "the default key for another account's image, with default encryption off": {
+      account: encryptedImage(OTHER, false),
+      note: { basis: 'confirmed', facts: { kmsKey: KEY } },
+      check: (note) => expect(note.evidence[0]).toContain('encrypted again'),
+    },
+    "a Deny for the whole account, over the role's Allow and grant": {
+      account: account({
+        allows: [ADMITS, deny({ Principal: { AWS: ACCOUNT }, Action: undefined, NotAction: 'kms:*Data*' })],
+        Grants: [{ GranteePrincipal: SERVICE_ROLE }],
+      }),
+      note: { basis: 'confirmed' },
+      check: (note) => expect(textOf(note)).toContain('denies kms:CreateGrant and kms:Decrypt to'),
+    },
+    'a Deny with a condition, as not checked': unjudged('Deny statements', ADMITS, deny(ONLY_IN_VPC)),
+    'a Deny that was saved without its condition': unjudged('Deny statements', ADMITS, deny({ Resource: undefined })),
+    'an Allow with a condition, as not checked': unjudged('conditions', { ...ADMITS, ...ONLY_IN_VPC }),
+    'a sound policy, beside a Deny that is about something else': {
+      account: account({
+        allows: [
+          { ...ADMITS, Condition: { Bool: { 'kms:GrantIsForAWSResource': true } } },
+          deny({ Action: 'kms:ScheduleKeyDeletion' }),
+        ],
+      }),
+      check: (note) => expect(textOf(note)).toContain('allows the service-linked role'),
+    },
     'the older message, pasted': {
       message: 'Client.InternalError: Client error on launch',
       check: (note) => expect(note.headline).toContain('probably'),
@@ -71,6 +128,12 @@ causeSuite('kms-key-inaccessible', {
     'a revoked key': { message: 'CustomerKeyHasBeenRevoked: The KMS key cannot be accessed.' },
   },
   silent: {
+    "a default key that the account's own encrypted image does not take": {
+      account: encryptedImage(ACCOUNT, true, LOST),
+    },
+    'a Deny with a condition, when nothing points to the key': {
+      account: account({ message: LOST, allows: [ADMITS, deny(ONLY_IN_VPC)] }),
+    },
     'a revoked key outside a launch': {
       message: 'An error occurred (CustomerKeyHasBeenRevoked) when calling the AttachVolume operation',
     },
