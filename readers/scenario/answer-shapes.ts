@@ -4,11 +4,14 @@ import { READS, type ReadKey } from '../../account/reads/table.js';
 
 const textOrNumber = z.union([z.string(), z.number()]);
 
+const quotedNumber = z.pipe(z.string().check(z.regex(/^-?\d+(?:\.\d+)?$/)), z.coerce.number());
+
+// A file that was written by hand, or converted from another format, may quote a number or a flag.
 const KINDS: Record<Kind, z.ZodMiniType> = {
   text: z.string(),
   numeral: textOrNumber,
-  number: z.number(),
-  flag: z.boolean(),
+  number: z.union([z.number(), quotedNumber]),
+  flag: z.union([z.boolean(), z.stringbool({ truthy: ['true'], falsy: ['false'] })]),
   time: textOrNumber,
   any: z.unknown(),
 };
@@ -25,9 +28,11 @@ function shapeOf(fields: Fields, required?: PropertyKey): z.ZodMiniType {
 
 const shapes: Partial<Record<ReadKey, z.ZodMiniType>> = {};
 
-/** The path of the first field with a wrong type, such as "AutoScalingGroups[0].Tags". */
-export function wrongField(key: ReadKey, items: readonly unknown[]): string | undefined {
+/** The items in AWS's own types, or the path of the first wrong field, such as "AutoScalingGroups[0].Tags". */
+export function parseAnswer(key: ReadKey, items: readonly unknown[]): { items: unknown[] } | { wrongField: string } {
   shapes[key] ??= z.array(shapeOf(READS[key].fields, READS[key].required));
-  const path = shapes[key].safeParse(items).error?.issues[0]?.path;
-  return path && key + path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('');
+  const { data, error } = shapes[key].safeParse(items);
+  if (!error) return { items: data as unknown[] };
+  const steps = error.issues[0]?.path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`));
+  return { wrongField: key + (steps ?? []).join('') };
 }

@@ -2,7 +2,7 @@ import { READ_KEYS, READS, type ReadKey } from '../../account/reads/table.js';
 import { type Instant, toInstant } from '../../core/model/time.js';
 import { parseJson } from '../input/parse-json.js';
 import { UserError } from '../input/user-error.js';
-import { wrongField } from './answer-shapes.js';
+import { parseAnswer } from './answer-shapes.js';
 
 /** The version of the layout that `diagnose --save` writes. */
 export const SCENARIO_FORMAT = 1;
@@ -43,12 +43,12 @@ function toAnswer(file: string, name: string, value: unknown): [ReadKey, unknown
   // get-instance-types-from-instance-requirements prints bare names under the same key as describe-instance-types.
   const bare = items.length > 0 && items.every((item) => isObject(item) && Object.keys(item).length === 1);
   if (key === 'InstanceTypes' && bare) key = 'MatchingInstanceTypes';
-  const wrong = wrongField(key, items);
-  if (wrong)
+  const answer = parseAnswer(key, items);
+  if ('wrongField' in answer)
     throw new UserError(
-      `${file}: ${wrong} is missing, or is not what AWS gives there. Save the command's output again.`,
+      `${file}: ${answer.wrongField} is missing, or is not what AWS gives there. Save the command's output again.`,
     );
-  return [[key, items]];
+  return [[key, answer.items]];
 }
 
 function addAnswers(contents: Contents, file: string, value: Json): void {
