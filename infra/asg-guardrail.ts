@@ -6,6 +6,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import { TABLE_KEY, TABLE_TTL } from '../core/stack/config.js';
+import { mailPoolsOf } from '../core/stack/mail-pools.js';
 import { OUTPUT_SEPARATOR, OUTPUTS, type OutputName } from '../core/stack/stack-outputs.js';
 import { createAlarms } from './alarms.js';
 import { examinePermissions, sweepPermissions, type Targets } from './permissions.js';
@@ -83,8 +84,9 @@ export class AsgGuardrail extends Construct {
       chatTopicArn,
     };
     const where = { stack: stack.stackName, account: stack.account, region: stack.region };
+    const mailPools = mailPoolsOf([settings.fallbackAddresses, ...Object.values(settings.ownerAddresses)]);
     const shared: WorkerDefaults = {
-      config: { ...settings.options, ...where, ...places, eventBus, tuneQueueUrl: tuneQueue?.queueUrl },
+      config: { ...settings.options, ...where, ...places, eventBus, mailPools, tuneQueueUrl: tuneQueue?.queueUrl },
       key,
       logRetention,
     };

@@ -20,6 +20,8 @@ export interface Played {
   published: Note[];
   /** What examinations found and the mail rules held back. */
   unmailed: Note[];
+  /** What went to the bus. */
+  busEvents: Traffic['events'];
   events: number;
   /** How many events no rule passes. */
   filtered: number;
@@ -107,6 +109,7 @@ export async function play(scenario: Scenario, options: Partial<Options>): Promi
   return {
     scenario,
     mails: stack.traffic.mails,
+    busEvents: stack.traffic.events,
     published,
     unmailed: [...seen.values()],
     events: events.length,

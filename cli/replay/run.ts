@@ -91,6 +91,7 @@ function toReport(all: readonly Played[]): Report {
       ),
     ),
     emails: all.flatMap(({ mails }) => mails.map(({ subject, body }) => ({ subject, body }))),
+    events: all.flatMap(({ busEvents }) => busEvents.map(({ type, detail }) => ({ type, detail: JSON.parse(detail) }))),
   };
 }
 

@@ -73,6 +73,7 @@ import { capacityWaitLoadBalancer } from './waits/capacity-wait-load-balancer.js
 import { capacityWaitTimeout } from './waits/capacity-wait-timeout.js';
 import { elbCheckWithoutLoadBalancer } from './waits/elb-check-without-load-balancer.js';
 import { gracePeriodTooShort } from './waits/grace-period-too-short.js';
+import { groupShort } from './waits/group-short.js';
 import { hookOutlastsWait } from './waits/hook-outlasts-wait.js';
 import { instancesNeverHealthy } from './waits/instances-never-healthy.js';
 import { launchesSuspended } from './waits/launches-suspended.js';
@@ -133,6 +134,7 @@ const CAUSES = [
   lifecycleHookStalled,
   instancesNeverHealthy,
   gracePeriodTooShort,
+  groupShort,
   signalFailure,
   rollingUpdateInvalid,
   capacityWaitExactCount,

@@ -9,8 +9,8 @@ import { groupOf, type Snapshot } from '../model/snapshot.js';
 import { isIgnored } from '../model/tags.js';
 import type { Instant } from '../model/time.js';
 import { type Diagnosed, isFault } from './diagnosed.js';
-import { sortFailures } from './failures.js';
-import { type Found, findAll } from './findings.js';
+import { type Failures, sortFailures } from './failures.js';
+import { type Found, findAll, launchCauseOf } from './findings.js';
 import { identityOf } from './identity.js';
 import { isSymptomOf, ranked } from './rank.js';
 import { soundFixes } from './recheck.js';
@@ -96,11 +96,26 @@ function hasRootAmong(others: readonly Judged[], { note }: Judged): boolean {
   return others.some((other) => isFault(other) && isSymptomOf(note.cause, other.note.cause));
 }
 
+/** Whether something else says why the group is short. A cause that its owner ignores does too. */
+function isShortfallExplained(all: readonly Found[], { current }: Failures, snapshot: Snapshot): boolean {
+  const group = groupOf(snapshot);
+  const explains = (found: Found): boolean => {
+    const severity = severityOf(found, snapshot, false);
+    const mail = mailRuleOf(found, snapshot, severity, found.finding.outlook ?? found.cause.outlook);
+    // A one-off note is about instances that are late, and not about those that are missing.
+    const covers = mail === 'once' ? group !== undefined && !isStuck(group) : isFault({ mail });
+    return hasTrait(found.cause.id, 'blocksCapacity') && severity === 'error' && covers;
+  };
+  return all.some(explains) || current.some(({ message }) => isIgnored(group?.tags, launchCauseOf(message)));
+}
+
 /** Judges a snapshot. It reads no clock and calls nothing, so the same snapshot always gives the same notes. */
 export function diagnose(snapshot: Snapshot, now: Instant): Diagnosis {
   const failures = sortFailures(snapshot, now);
   const { found: all, doubted } = findAll(snapshot, now, failures);
-  const shown = all.filter(({ cause }) => !isIgnored(groupOf(snapshot)?.tags, cause.id));
+  const shown = all
+    .filter(({ cause }) => !isIgnored(groupOf(snapshot)?.tags, cause.id))
+    .filter(({ cause }) => cause.id !== 'group-short' || !isShortfallExplained(all, failures, snapshot));
 
   const judged = shown
     .toSorted((a, b) => CATALOGUE.indexOf(a.cause) - CATALOGUE.indexOf(b.cause))

@@ -8,6 +8,7 @@ import { groupOf, type Snapshot } from '../model/snapshot.js';
 import { DAY, HOUR, type Instant } from '../model/time.js';
 import { wasAnswered } from '../timing/health-times.js';
 import { launchesByInstance } from '../timing/replacements.js';
+import { shortfallAfter } from '../timing/shortfall.js';
 import { inServiceAt } from '../timing/warm-up.js';
 
 const MOST_HEALTH_SAMPLES = 100;
@@ -64,5 +65,12 @@ function healthOf(snapshot: Snapshot, now: Instant): HealthSample[] {
 export function observe(snapshot: Snapshot, now: Instant): Observed {
   const group = groupOf(snapshot);
   const fullAt = group && !isShort(group) ? now : snapshot.observed.fullAt;
-  return { ...snapshot.observed, fullAt, progress: progressOf(snapshot, now), health: healthOf(snapshot, now) };
+  const shortfall = shortfallAfter(snapshot, now);
+  return {
+    ...snapshot.observed,
+    fullAt,
+    shortfall,
+    progress: progressOf(snapshot, now),
+    health: healthOf(snapshot, now),
+  };
 }

@@ -84,6 +84,7 @@ export const CAUSE_IDS = {
     'instances-never-healthy',
     'elb-check-without-load-balancer',
     'launches-suspended',
+    'group-short',
     'wait-raised',
   ],
   deploy: ['desired-capacity-reset', 'count-index-shift', 'set-indexed'],

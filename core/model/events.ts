@@ -40,4 +40,10 @@ export const RULE_PATTERNS = {
     // AWS writes both "health check" and "health-check".
     detail: { Cause: [{ wildcard: '*health*' }, { wildcard: '*user request update of AutoScalingGroup*' }] },
   },
+  // This cause has no "health" in it. It has a rule of its own, since EventBridge refuses one with many wildcards.
+  StatusChecks: {
+    source: [AUTO_SCALING_SOURCE],
+    'detail-type': [TERMINATED],
+    detail: { Cause: [{ wildcard: '*status check*' }] },
+  },
 } satisfies Record<string, Pattern>;

@@ -66,5 +66,7 @@ export interface Report {
   notes: Note[];
   notChecked: string[];
   emails?: Email[];
+  /** From `replay`: what went to the event bus. */
+  events?: { type: string; detail: Record<string, unknown> }[];
   waits?: Wait[];
 }

@@ -33,6 +33,13 @@ export interface HealthSample {
   answered?: boolean;
 }
 
+/** A time below the desired capacity, with no step finished. */
+export interface Shortfall {
+  since: Instant;
+  /** The capacity that would finish the step: the lowest that the group has wanted in this time. */
+  wanted: number;
+}
+
 /** What events, pasted text and earlier looks have told, and no API call can give back. */
 export interface Observed {
   failures: Failure[];
@@ -43,6 +50,7 @@ export interface Observed {
   health: HealthSample[];
   /** When the group was last seen at capacity. An older failure is not why it is short now. */
   fullAt?: Instant;
+  shortfall?: Shortfall;
   /** Since when the facts have contradicted AWS's message. A failure after that shows that AWS is right. */
   doubtedAt?: Instant;
   /** The last wait that the guardrail raised, or set out to. `incident` is when that incident opened. */

@@ -38,7 +38,7 @@ export interface Options {
   label?: string;
   dialect: Dialect;
   timings: MailTimings;
-  /** Single mails to one audience in ten minutes. The rest fold into digests. At most 8. */
+  /** Single mails to one address in ten minutes. The rest fold into digests. At most 8. */
   mailLimit: number;
   progressMails: boolean;
   /** Group names to leave out. `*` matches any text. */
@@ -64,6 +64,8 @@ export interface Config extends Options {
   topicArn: string;
   /** A topic that takes Amazon Q Developer's chat format. */
   chatTopicArn?: string;
+  /** For the fallback audience and then each owner, the position of the audience whose mail limit it shares. */
+  mailPools?: number[];
   /** A name, or the ARN of a bus in another account. */
   eventBus: string;
 }

@@ -1,9 +1,10 @@
+import { ifKnown } from '../model/fact.js';
 import { capacityOf } from '../model/group.js';
-import { groupOf, type Snapshot } from '../model/snapshot.js';
+import type { Snapshot } from '../model/snapshot.js';
 
 /** "has 0 of 4 instances", or what is known in its place. */
-export function stateWords(snapshot: Snapshot): string {
-  const group = groupOf(snapshot);
+export function stateWords(snapshot: Pick<Snapshot, 'group'>): string {
+  const group = ifKnown(snapshot.group);
   if (!group) return snapshot.group.state === 'absent' ? 'has been deleted' : 'cannot be read';
   if (group.deleting) return 'is being deleted';
   const { ready, desired } = capacityOf(group);

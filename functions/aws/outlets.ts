@@ -2,7 +2,8 @@ import type { Email } from '../../core/model/note.js';
 
 /** The SNS message attributes that filter policies can match. */
 export interface MailAttributes {
-  audience: string;
+  /** A digest for audiences that share an address has them all. */
+  audience: string | string[];
   severity: string;
   kind: string;
   account: string;

@@ -5,11 +5,12 @@ import { printable } from '../../core/text/quote.js';
 import type { MailAttributes, Outlets } from './outlets.js';
 
 /** SNS refuses an empty value, and control characters. */
-function toAttributes({ causes, ...texts }: MailAttributes): Record<string, MessageAttributeValue> {
-  const strings = Object.entries(texts).flatMap(([name, value]) =>
-    value ? [[name, { DataType: 'String', StringValue: printable(value) }]] : [],
-  );
-  return { ...Object.fromEntries(strings), causes: { DataType: 'String.Array', StringValue: JSON.stringify(causes) } };
+function toAttributes(attributes: MailAttributes): Record<string, MessageAttributeValue> {
+  const entries = Object.entries(attributes).flatMap(([name, value]) => {
+    if (Array.isArray(value)) return [[name, { DataType: 'String.Array', StringValue: JSON.stringify(value) }]];
+    return value ? [[name, { DataType: 'String', StringValue: printable(value) }]] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 export function snsOutlets({ topicArn, chatTopicArn }: Config): Pick<Outlets, 'mail' | 'chat'> {

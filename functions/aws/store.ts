@@ -45,6 +45,11 @@ export function budgetSlot(audience: string): Slot<MailBudget> {
   return { key: `budget#${audience}`, schema: mailBudget, life: () => DAY };
 }
 
+/** When a story was last told. It outlives the longest time to a first reminder. */
+export function storySlot(key: string): Slot<{ toldAt: Instant }> {
+  return { key: `story#${key}`, schema: z.object({ toldAt: z.number() }), life: () => 8 * DAY };
+}
+
 export const SWEEP_SLOT: Slot<{ at: Instant }> = {
   key: 'sweep',
   schema: z.object({ at: z.number() }),

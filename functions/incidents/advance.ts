@@ -1,11 +1,18 @@
+import { findCause } from '../../core/causes/catalogue.js';
 import type { Diagnosed } from '../../core/diagnosis/diagnosed.js';
+import { isSymptomOf } from '../../core/diagnosis/rank.js';
+import type { CauseId } from '../../core/model/cause-ids.js';
+import { isIgnored, TAGS } from '../../core/model/tags.js';
 import { DAY, HOUR, type Instant, SECOND } from '../../core/model/time.js';
 import type { MailTimings, Options } from '../../core/stack/config.js';
-import { advanceIncident, type IncidentStep, isOngoing } from './incident.js';
+import { isBackingOff } from './attempts.js';
+import { closedSilently } from './closing.js';
+import { advanceIncident, type IncidentStep, isOngoing, recurringFaults } from './incident.js';
 import type { GroupRecord } from './record.js';
 import type { Sighting } from './sighting.js';
+import { type Story, withinStory } from './story.js';
 
-type State = Pick<GroupRecord, 'incident' | 'noticed' | 'closings'>;
+type State = Pick<GroupRecord, 'incident' | 'noticed' | 'closings' | 'ignore'>;
 type Rules = Pick<Options, 'timings' | 'progressMails'>;
 type Step = IncidentStep & Pick<State, 'noticed'>;
 
@@ -32,16 +39,33 @@ function isFlapping({ incident, closings = [] }: State): boolean {
   return incident?.mailedAt !== undefined && closings.filter((at) => incident.openedAt - at < FLAP_WINDOW).length >= 2;
 }
 
+/** Whether the owner now ignores each fault that was told, or its root, and nothing else is wrong. */
+function isIgnoredSince({ incident, ignore = '' }: State, { diagnosis }: Sighting): boolean {
+  const told = (incident?.told ?? []).flatMap(({ cause }) => findCause(cause)?.id ?? []);
+  const ignored = told.filter((cause) => isIgnored({ [TAGS.ignore]: ignore }, cause));
+  const isCovered = (cause: CauseId): boolean =>
+    ignored.some((root) => cause === root || cause === 'group-short' || isSymptomOf(cause, root));
+  return ignored.length > 0 && told.every(isCovered) && !diagnosis.items.some(isOngoing);
+}
+
 /** What becomes of the incident, leaving one-off notices aside. */
 function incidentStep(state: State, sighting: Sighting, now: Instant, timings: MailTimings): IncidentStep {
   const { incident } = state;
   const ending = endingOf(sighting);
-  if (isFlapping(state) && ending !== 'deleted') {
+  if (isIgnoredSince(state, sighting)) return closedSilently(incident, 'ignored');
+  const mailed = incident?.mailedAt !== undefined;
+  if ((isFlapping(state) || (mailed && isBackingOff(incident, sighting))) && ending !== 'deleted') {
     const slower = { ...timings, recoverySeconds: Math.max(timings.recoverySeconds, FLAP_RECOVERY_SECONDS) };
     return advanceIncident(incident, ending ? { ...sighting, diagnosis: { items: [] } } : sighting, now, slower);
   }
   if (!ending) return advanceIncident(incident, sighting, now, timings);
-  return incident?.mailedAt === undefined ? {} : { news: { kind: 'closed', ending, incident } };
+  if (mailed) return { news: { kind: 'closed', ending, incident } };
+  // An autoscaler that scales from zero can be back at zero before each look.
+  const items = ending === 'scaled-to-zero' ? recurringFaults(sighting, timings) : [];
+  const isNew = items.length > 0 && (sighting.attempts[0] ?? 0) > (state.closings?.at(-1) ?? 0);
+  return isNew
+    ? advanceIncident(incident, { ...sighting, diagnosis: { ...sighting.diagnosis, items } }, now, timings)
+    : {};
 }
 
 /** Adds the one-off notices that have not gone out yet, in the same mail if there is one. */
@@ -88,14 +112,10 @@ function withOneOffs(
  * The mail rules: from a group's stored state and what a look found, the next state and at most one mail's news.
  * It is pure, so a writer that loses a race can run it again on the winner's state.
  */
-export function advance(state: State, sighting: Sighting, now: Instant, rules: Rules): State & Step {
-  const { incident, noticed, news } = withOneOffs(
-    incidentStep(state, sighting, now, rules.timings),
-    state,
-    sighting,
-    now,
-    rules,
-  );
+export function advance(state: State, sighting: Sighting, now: Instant, rules: Rules, story?: Story): State & Step {
+  const step = incidentStep(state, sighting, now, rules.timings);
+  const { noticed, ...whole } = withOneOffs(step, state, sighting, now, rules);
+  const { incident, news } = withinStory(whole, state.incident, story, sighting, now, rules.timings);
   const closings = news?.kind === 'closed' ? [...(state.closings ?? []), now].slice(-2) : state.closings;
   return { incident, noticed, closings, news };
 }

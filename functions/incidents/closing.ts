@@ -2,13 +2,18 @@ import { hasTrait } from '../../core/causes/catalogue.js';
 import { DAY, type Instant, SECOND } from '../../core/model/time.js';
 import type { MailTimings } from '../../core/stack/config.js';
 import type { Ending } from '../mail/closing-mail.js';
-import type { IncidentStep } from './incident.js';
+import type { IncidentStep, SilentEnding } from './incident.js';
 import type { Incident } from './record.js';
 import type { Sighting } from './sighting.js';
 
 /** Whether only healthy targets can close the incident. */
 export function waitsForHealth(incident: Incident | undefined): boolean {
   return incident?.told.some(({ cause }) => hasTrait(cause, 'failsHealthChecks')) ?? false;
+}
+
+/** Ends an incident with no mail. If it was told, the bus hears of it. */
+export function closedSilently(incident: Incident | undefined, ending: SilentEnding): IncidentStep {
+  return incident?.mailedAt === undefined ? {} : { news: { kind: 'closed', ending, incident, only: 'events' } };
 }
 
 function calmEnding(incident: Incident, { group, lastLaunchFailed }: Sighting): Ending {
@@ -37,6 +42,6 @@ export function advanceToClose(
   if (now - calmSince < timings.recoverySeconds * SECOND) return { incident: next };
   // A fault that only grew too old to report was not fixed, so no mail says that it was.
   return incident.lapsesAt !== undefined && incident.lapsesAt <= clearSince
-    ? {}
+    ? closedSilently(next, 'expired')
     : closed(calmEnding(incident, sighting));
 }

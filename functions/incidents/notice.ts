@@ -1,15 +1,28 @@
 import type { Diagnosis } from '../../core/diagnosis/diagnose.js';
+import type { Diagnosed } from '../../core/diagnosis/diagnosed.js';
 import { CLOSED_EVENT, NOTE_EVENT } from '../../core/model/events.js';
+import { capacityOf } from '../../core/model/group.js';
 import { distinct } from '../../core/model/lists.js';
 import { type Note, SEVERITY_RANK } from '../../core/model/note.js';
-import type { Snapshot } from '../../core/model/snapshot.js';
+import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
+import { type Config, labelOf } from '../../core/stack/config.js';
 import { clipped } from '../../core/text/words.js';
 import { closingMail } from '../mail/closing-mail.js';
+import { subjectTag, type Worded } from '../mail/mail-parts.js';
 import { noteMail } from '../mail/note-mail.js';
+import { failedAttempts } from './attempts.js';
 import type { News } from './incident.js';
-import type { Notice } from './record.js';
+import type { Channel, Notice } from './record.js';
 import { idOf } from './short-hash.js';
+import { shareOf } from './worse.js';
+
+type Sender = Pick<Config, 'label' | 'account' | 'chatTopicArn'>;
+
+/** A subject's key is the start of the id that the events carry. */
+const KEY_LENGTH = 8;
+const MOST_VALUES = 12;
+const NO_MAIL: Worded = { email: { subject: '', body: '' }, brief: { state: '', headline: '' } };
 
 /** The bytes of events that one notice may store. A note past it goes out without its fixes and evidence. */
 const MOST_EVENT_BYTES = 60_000;
@@ -31,13 +44,28 @@ function noteEvents(notes: readonly Note[], common: object): Notice['events'] {
   });
 }
 
+/** The ids and values that name the fault, such as its zone or image, for a digest to find what groups share. */
+function valuesOf({ identity: { variant: _variant, ...named } }: Diagnosed): string[] {
+  const values = Object.values(named).flatMap((value) => value.split(','));
+  return values
+    .filter(Boolean)
+    .slice(0, MOST_VALUES)
+    .map((value) => clipped(value, 100));
+}
+
+function channelsOf({ only }: News, { chatTopicArn }: Sender): Channel[] {
+  const mail: Channel[] = chatTopicArn === undefined ? ['mail'] : ['mail', 'chat'];
+  if (only === undefined) return [...mail, 'event'];
+  return only === 'mail' ? mail : ['event'];
+}
+
 /** Words the news as a mail and as events, ready to be saved and then sent. */
 export function toNotice(
   news: News,
   snapshot: Snapshot,
   diagnosis: Pick<Diagnosis, 'failing' | 'notChecked'>,
   now: Instant,
-  chat: boolean,
+  sender: Sender,
 ): Notice {
   const { subject } = snapshot;
   const { kind, incident } = news;
@@ -45,23 +73,27 @@ export function toNotice(
   const id = idOf([subject, kind, keys, now]);
   const incidentId = incident && idOf([subject, incident.openedAt]);
   const common = { schema: 1, notice: { id, kind, incident: incidentId } };
-  const base = {
-    id,
-    kind,
-    at: now,
-    todo: chat ? ['mail', 'chat', 'event'] : ['mail', 'event'],
-  } satisfies Partial<Notice>;
+  const base = { id, kind, at: now, todo: channelsOf(news, sender) };
+  const key = (incidentId ?? id).slice(0, KEY_LENGTH);
+  const label = labelOf(sender);
 
   if (news.kind === 'closed') {
     const { ending } = news;
     const causes = distinct(news.incident.told.map(({ cause }) => cause));
     const detail = JSON.stringify({ ...common, subject, ending, causes });
+    const { email, brief } =
+      ending === 'ignored' || ending === 'expired'
+        ? NO_MAIL
+        : closingMail(ending, news.incident, snapshot, now, subjectTag('closed', label, key));
     return {
       ...base,
       severity: 'info',
       causes,
-      ...closingMail(ending, news.incident, snapshot, now),
+      email,
+      brief: { ...brief, key },
       events: [{ type: CLOSED_EVENT, detail }],
+      // Single mails are kept for the incidents that opened with one, since a pager waits for their keys.
+      folded: news.incident.digested,
     };
   }
   const notes = news.items.map(({ note }) => note);
@@ -71,11 +103,21 @@ export function toNotice(
     incident?.failedLaunches && diagnosis.failing
       ? { count: incident.failedLaunches, since: incident.openedAt }
       : diagnosis.failing;
+  const severity = main.map((note) => note.severity).sort((a, b) => SEVERITY_RANK[b] - SEVERITY_RANK[a])[0] ?? 'info';
+  const attempts = failedAttempts(snapshot).filter((at) => at >= (incident?.loweredAt ?? Infinity));
+  const { email, brief } = noteMail(
+    { kind: news.kind, notes: main, advice, failing, attempts, notChecked: diagnosis.notChecked },
+    snapshot,
+    subjectTag(severity, label, key),
+  );
+  const group = groupOf(snapshot);
+  const [lead] = news.items;
   return {
     ...base,
-    severity: main.map(({ severity }) => severity).sort((a, b) => SEVERITY_RANK[b] - SEVERITY_RANK[a])[0] ?? 'info',
+    severity,
     causes: distinct(main.map(({ cause }) => cause)),
-    ...noteMail({ kind: news.kind, notes: main, advice, failing, notChecked: diagnosis.notChecked }, snapshot, now),
+    email,
+    brief: { ...brief, key, share: group && shareOf(capacityOf(group)), values: lead && valuesOf(lead) },
     events: noteEvents(notes, common),
   };
 }

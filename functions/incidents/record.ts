@@ -51,6 +51,7 @@ const observed: z.ZodMiniType<Observed> = z.object({
     }),
   ),
   fullAt: maybeNumber,
+  shortfall: z.optional(z.object({ since: number, wanted: number })),
   doubtedAt: maybeNumber,
   raised: z.optional(z.extend(raise, { incident: number, at: number, done: z.boolean() })),
 });
@@ -76,6 +77,16 @@ const incident = z.object({
   mailedAt: maybeNumber,
   /** Whether a mail has shown the group short. */
   toldShort: z.optional(z.boolean()),
+  /** What the group had at the last mail. Where it is unset, the next look that reads the group fills it in. */
+  toldCapacity: z.optional(z.object({ ready: number, desired: number })),
+  /** Since when its size has been lowered at times, with no launch that worked. */
+  loweredAt: maybeNumber,
+  /** The key of its story, for a group with a fresh name. */
+  story: maybeText,
+  /** Set while only events have gone out, because its story has been told: when it is mailed after all. */
+  heldUntil: maybeNumber,
+  /** Set while only digests have named it. */
+  digested: z.optional(z.boolean()),
   /** What could not be read at the last mail either. */
   unread: z.optional(z.array(text)),
   /** When the told faults go from age alone, if they all do. */
@@ -97,7 +108,14 @@ const notice = z.object({
   causes: z.array(text),
   email: z.object({ subject: text, body: text }),
   /** What a digest says in place of the mail. */
-  brief: z.object({ state: text, headline: text, fix: maybeText }),
+  brief: z.object({
+    state: text,
+    headline: text,
+    fix: maybeText,
+    key: maybeText,
+    share: maybeNumber,
+    values: z.optional(z.array(text)),
+  }),
   events: z.array(z.object({ type: text, detail: text })),
   /** The channels that have yet to take it. */
   todo: z.array(z.enum(['mail', 'chat', 'event'])),
@@ -129,7 +147,7 @@ export const groupRecord = z.object({
   outbox: z.array(notice),
 });
 
-/** One audience's recent mails, shared by every Lambda. */
+/** The recent mails of the audiences that share one limit, as every Lambda counts them. */
 export const mailBudget = z.object({ mails: z.array(z.object({ id: text, at: number })), digestAt: maybeNumber });
 
 export type GroupRecord = z.infer<typeof groupRecord>;

@@ -3,6 +3,8 @@ import { ifKnown, isPassing } from '../../core/model/fact.js';
 import { type Capacity, capacityOf, entersWarmPool, hasFailed, isStuck } from '../../core/model/group.js';
 import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
+import { shortSince } from '../../core/timing/shortfall.js';
+import { failedAttempts } from './attempts.js';
 
 /** What the mail rules need to know of one look. */
 export interface Sighting {
@@ -11,6 +13,12 @@ export interface Sighting {
   diagnosis: Pick<Diagnosis, 'items' | 'failing'>;
   /** Short, with too few instances on their way. */
   stuck: boolean;
+  /** Since when it has been short with no step finished. */
+  shortSince?: Instant;
+  /** When it has tried to grow since its last launch that worked, newest first. */
+  attempts: Instant[];
+  /** For a deleted group, its first known failure. */
+  createdAt?: Instant;
   /** The parts of the group's history that could not be read. A fault cannot be seen to end without them. */
   unread: string[];
   /** When what it launches was last changed. */
@@ -41,6 +49,9 @@ export function toSighting(snapshot: Snapshot, diagnosis: Sighting['diagnosis'])
     group: groupState(snapshot),
     diagnosis,
     stuck: group !== undefined && isStuck(group),
+    shortSince: shortSince(snapshot),
+    attempts: failedAttempts(snapshot),
+    createdAt: group ? group.createdAt : diagnosis.failing?.since,
     unread: (['activities', 'refreshes', 'hooks'] as const).filter((part) => snapshot[part].state === 'unreadable'),
     changedAt: snapshot.launch.changedAt,
     lastLaunchFailed: lastLaunchFailed(snapshot),

@@ -8,6 +8,7 @@ import {
   SAMPLE_REQUEST,
   TERMINATED,
 } from '../../core/model/events.js';
+import type { Capacity } from '../../core/model/group.js';
 import type { Failure, RefreshEvent } from '../../core/model/observed.js';
 import { type Instant, toInstant } from '../../core/model/time.js';
 import { printable } from '../../core/text/quote.js';
@@ -19,7 +20,7 @@ export type Trigger = { subject: GroupSubject } & (
   | { kind: 'failure'; failure: Failure }
   | { kind: 'refresh'; event: RefreshEvent }
   | { kind: 'termination'; startedAt: Instant }
-  | { kind: 'look' }
+  | { kind: 'look'; capacity?: Capacity }
 );
 
 /** A message that no retry can fix. */
@@ -50,6 +51,7 @@ const groupEvent = z.object({
     InstanceRefreshId: short,
     CheckpointPercentage: numeric,
     CheckpointDelay: numeric,
+    capacity: z.optional(z.object({ ready: z.number(), desired: z.number() })),
   }),
 });
 type Detail = z.infer<typeof groupEvent>['detail'];
@@ -98,7 +100,7 @@ export function readTrigger(body: string, home: Omit<GroupSubject, 'group'>, now
   };
   const at = toInstant(time ?? undefined) ?? now;
 
-  if (source === GUARDRAIL_SOURCE && type === LOOK_REQUEST) return { subject, kind: 'look' };
+  if (source === GUARDRAIL_SOURCE && type === LOOK_REQUEST) return { subject, kind: 'look', capacity: detail.capacity };
   if (source !== AUTO_SCALING_SOURCE) throw new MalformedMessage('it does not come from Auto Scaling');
   if (type === LAUNCH_FAILED) return { subject, kind: 'failure', failure: toFailure(detail, at) };
   if (type === TERMINATED)
@@ -116,13 +118,13 @@ export function readTrigger(body: string, home: Omit<GroupSubject, 'group'>, now
   return { subject, kind: 'refresh', event };
 }
 
-/** The message by which the sweep asks for a look. */
-export function lookRequest({ account, region, group }: GroupSubject): string {
+/** The message by which the sweep asks for a look. It carries the sweep's count, in case the look cannot read the group. */
+export function lookRequest({ account, region, group }: GroupSubject, capacity?: Capacity): string {
   return JSON.stringify({
     source: GUARDRAIL_SOURCE,
     'detail-type': LOOK_REQUEST,
     account,
     region,
-    detail: { AutoScalingGroupName: group },
+    detail: { AutoScalingGroupName: group, capacity },
   });
 }

@@ -1,3 +1,4 @@
+import { variantOfMessage } from '../../core/causes/unknown.js';
 import { launchCauseOf } from '../../core/diagnosis/findings.js';
 import { ifKnown } from '../../core/model/fact.js';
 import { type Group, isShort } from '../../core/model/group.js';
@@ -9,6 +10,7 @@ import { isIgnored, TAGS, tagValue } from '../../core/model/tags.js';
 import { DAY, HOUR, type Instant, SECOND } from '../../core/model/time.js';
 import { matchesWildcard } from '../../core/model/wildcard.js';
 import { type Options, SWEEP_SECONDS } from '../../core/stack/config.js';
+import { nextShortfall } from '../../core/timing/shortfall.js';
 import { isSendable } from './outbox.js';
 import type { GroupRecord } from './record.js';
 import { digestOf } from './short-hash.js';
@@ -43,7 +45,19 @@ function isShortOrHeld(group: Group): boolean {
   return isShort(group) || group.instances.some(({ state }) => state === 'Pending:Wait');
 }
 
-/** Adds the events' own content to what is remembered: the newest failure of each cause, and the refresh events. */
+/** Tells failed launches apart: by cause, or by AWS's words where it is unknown. */
+function faultOf(message: string): string {
+  const cause = launchCauseOf(message);
+  return cause === 'unknown' ? `${cause} ${variantOfMessage(message)}` : cause;
+}
+
+/** The shortfall by the sweep's own count. A look that reads the group corrects it. */
+function countedShortfall({ shortfall }: Observed, triggers: readonly Trigger[], now: Instant): Observed['shortfall'] {
+  const capacity = triggers.findLast((trigger) => trigger.kind === 'look')?.capacity;
+  return capacity ? nextShortfall(shortfall, capacity, now) : shortfall;
+}
+
+/** Adds the messages' own content to what is remembered: the newest failure of each fault, and the refresh events. */
 export function remember(observed: Observed, triggers: readonly Trigger[], now: Instant): Observed {
   const failures = [
     ...triggers.flatMap((trigger) => (trigger.kind === 'failure' ? [trigger.failure] : [])),
@@ -57,7 +71,8 @@ export function remember(observed: Observed, triggers: readonly Trigger[], now: 
   ];
   return {
     ...observed,
-    failures: distinctBy(failures, ({ message }) => launchCauseOf(message)).slice(0, MOST_FAILURES),
+    shortfall: countedShortfall(observed, triggers, now),
+    failures: distinctBy(failures, ({ message }) => faultOf(message)).slice(0, MOST_FAILURES),
     refreshEvents: distinctBy(events, ({ refreshId, kind, at }) => `${refreshId} ${kind} ${at}`)
       .sort((a, b) => a.at - b.at)
       .slice(-MOST_REFRESH_EVENTS),
@@ -72,9 +87,9 @@ export function isRedundant(trigger: Trigger, record: GroupRecord, now: Instant)
   const watched = nextLookAt !== undefined && now < nextLookAt + SWEEP;
   if (trigger.kind === 'termination') return watched || trigger.startedAt < lookedAt - API_LAG;
   const { message, startedAt = now } = trigger.failure;
-  const cause = launchCauseOf(message);
+  const fault = faultOf(message);
   const heard = observed.failures.some(
-    (old) => startedAt - (old.startedAt ?? 0) < HOUR && launchCauseOf(old.message) === cause,
+    (old) => startedAt - (old.startedAt ?? 0) < HOUR && faultOf(old.message) === fault,
   );
   return heard && ((watched && record.incident !== undefined) || (shape === undefined && now < lookedAt + SWEEP));
 }
@@ -87,8 +102,8 @@ export function nextLookAt({ incident }: GroupRecord, snapshot: Snapshot, now: I
     (sample) =>
       sample.firstHealthyAt === undefined && sample.lastUnhealthyAt === now && now - sample.inServiceAt < HOUR,
   );
-  if (refreshing || booting) return now + NEXT_SWEEP;
-  if (!incident) return group && isShortOrHeld(group) ? now + NEXT_SWEEP : undefined;
+  if (refreshing || booting || incident?.heldUntil !== undefined) return now + NEXT_SWEEP;
+  if (!incident) return snapshot.observed.shortfall || (group && isShortOrHeld(group)) ? now + NEXT_SWEEP : undefined;
   const allTold = incident.waiting.every(({ key }) => incident.told.some((fault) => fault.key === key));
   return (
     now + (incident.mailedAt !== undefined && incident.calmSince === undefined && allTold ? THIRD_SWEEP : NEXT_SWEEP)

@@ -3,18 +3,24 @@ import type { Snapshot } from '../../core/model/snapshot.js';
 import { type Instant, secondsBetween } from '../../core/model/time.js';
 import { stateWords } from '../../core/text/group-state.js';
 import { section } from '../../core/text/note-text.js';
-import { clockTime, counted, duration } from '../../core/text/words.js';
+import { counted, duration } from '../../core/text/words.js';
+import { dateTime } from './dates.js';
 import { fitSubject, groupLabel, toBody, type Worded } from './mail-parts.js';
 
 /** Why an incident is over. The last two end it after a day in which its faults could not be seen. */
 export type Ending = 'recovered' | 'deleted' | 'scaled-to-zero' | 'no-demand' | 'not-recovered' | 'unreadable';
 
-interface Story {
+interface History {
   openedAt: Instant;
   calmSince?: Instant;
   failedLaunches: number;
   told: { headline: string }[];
+  /** Set for a group with a fresh name. */
+  story?: string;
 }
+
+const SUCCESSORS =
+  'A new group with a name like this one may fail in the same way and be deleted with no mail. It is mailed if it stays.';
 
 const WORDS: Record<Ending, { headline: string; meaning: string }> = {
   recovered: { headline: 'has recovered', meaning: 'The fault is no longer seen. There is nothing more to do.' },
@@ -43,22 +49,23 @@ const WORDS: Record<Ending, { headline: string; meaning: string }> = {
   },
 };
 
-export function closingMail(ending: Ending, story: Story, snapshot: Snapshot, now: Instant): Worded {
+export function closingMail(ending: Ending, history: History, snapshot: Snapshot, now: Instant, tag: string): Worded {
   const { headline, meaning } = WORDS[ending];
   const state = stateWords(snapshot);
   const subject = fitSubject(snapshot.subject.group, [
-    ...(ending === 'recovered' ? [(name: string) => `Closed: ${name} ${headline} and ${state}`] : []),
-    (name) => `Closed: ${name} ${headline}`,
+    ...(ending === 'recovered' ? [(name: string) => `${tag} ${name} ${headline} and ${state}`] : []),
+    (name) => `${tag} ${name} ${headline}`,
   ]);
-  const held =
-    story.calmSince === undefined ? '' : ` Capacity has been stable since ${clockTime(story.calmSince, now)}.`;
-  const lasted = duration(Math.max(0, secondsBetween(story.openedAt, story.calmSince ?? now)));
-  const failures = story.failedLaunches > 0 ? ` ${counted(story.failedLaunches, 'launch', 'launches')} failed.` : '';
+  const held = history.calmSince === undefined ? '' : ` Capacity has been stable since ${dateTime(history.calmSince)}.`;
+  const lasted = duration(Math.max(0, secondsBetween(history.openedAt, history.calmSince ?? now)));
+  const failures =
+    history.failedLaunches > 0 ? ` ${counted(history.failedLaunches, 'launch', 'launches')} failed.` : '';
   const body = toBody([
     `${groupLabel(snapshot.subject)} ${state}.${held}\n${meaning}`,
+    ...(history.story && (ending === 'deleted' || ending === 'scaled-to-zero') ? [SUCCESSORS] : []),
     ...section('WHAT HAPPENED', [
-      ...distinct(story.told.map((fault) => `- ${fault.headline}`)),
-      `It was first seen at ${clockTime(story.openedAt, now)} and lasted about ${lasted}.${failures}`,
+      ...distinct(history.told.map((fault) => `- ${fault.headline}`)),
+      `It was first seen at ${dateTime(history.openedAt)} and lasted about ${lasted}.${failures}`,
     ]),
     ...section(
       'NOT CHECKED',

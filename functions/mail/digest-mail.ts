@@ -1,47 +1,93 @@
 import { distinct, groupBy } from '../../core/model/lists.js';
 import type { Email, Severity, Subject } from '../../core/model/note.js';
 import { printable } from '../../core/text/quote.js';
-import { clipped, counted } from '../../core/text/words.js';
-import type { Worded } from './mail-parts.js';
+import { counted } from '../../core/text/words.js';
+import { fitSubject, subjectTag, type Worded } from './mail-parts.js';
 
 export interface DigestEntry {
   subject: Subject;
-  severity: Severity;
-  closed: boolean;
+  /** "calm" is a fault whose group is no longer short, and whose incident has yet to close. */
+  status: Severity | 'calm' | 'closed';
+  cause?: string;
+  /** The share of its desired capacity that the group has. */
+  share: number;
   brief: Worded['brief'];
 }
 
-const TITLES = { error: 'ERROR', warning: 'WARNING', info: 'INFO' };
+const TITLES = { error: 'ERROR', warning: 'WARNING', info: 'INFO', calm: 'NO LONGER SHORT', closed: 'CLOSED' };
+const ORDER = Object.keys(TITLES);
+
+function groupCount(entries: readonly DigestEntry[]): number {
+  return distinct(entries.map(({ subject }) => subject.group)).length;
+}
+
+/** The largest of the sets. Of two as large, the one that comes first. */
+function largest(sets: Iterable<DigestEntry[]>): DigestEntry[] {
+  return [...sets].sort((a, b) => groupCount(b) - groupCount(a))[0] ?? [];
+}
+
+/** The groups with the commonest cause, narrowed to one zone, image or quota if most of them share one. */
+function commonest(entries: readonly DigestEntry[]): { same: DigestEntry[]; values: string[] } {
+  const ofCause = largest(groupBy(entries, ({ cause }) => cause).values());
+  const values = distinct(ofCause.flatMap(({ brief }) => brief.values ?? []));
+  const ofValue = largest(values.map((value) => ofCause.filter(({ brief }) => brief.values?.includes(value))));
+  const same = 2 * ofValue.length > ofCause.length ? ofValue : ofCause;
+  return { same, values: values.filter((value) => same.every(({ brief }) => brief.values?.includes(value))) };
+}
+
+/** The wordings of the subject, longest first. */
+function summaries(entries: readonly DigestEntry[]): string[] {
+  const troubled = entries.filter(({ status }) => status === 'error' || status === 'warning');
+  if (troubled.length === 0)
+    return [`updates on ${counted(groupCount(entries), 'group')}: ${entries[0]?.brief.headline}`];
+  const { same, values } = commonest(troubled.filter(({ status }) => status === troubled[0]?.status));
+  const all = counted(groupCount(troubled), 'group');
+  const who = groupCount(same) === groupCount(troubled) ? all : `${groupCount(same)} of ${all}`;
+  const headlines = distinct(same.map(({ brief }) => brief.headline));
+  const cause = same[0]?.cause;
+  // A headline can leave out the zone or the image that the groups share.
+  const saysAll = headlines.length === 1 && values.every((value) => headlines[0]?.includes(value));
+  if (values.length === 0) return [...(saysAll ? headlines : []), cause].map((what) => `${who}: ${what}`);
+  const shared = values.join(', ');
+  return [...(saysAll ? headlines : []), `${cause} (${shared})`, `${shared}: ${cause}`].map(
+    (what) => `${who}: ${what}`,
+  );
+}
+
+function paragraph(same: readonly [DigestEntry, ...DigestEntry[]]): string {
+  const [{ status, brief }] = same;
+  const sharedFix = same.every((entry) => entry.brief.fix === brief.fix);
+  const groupLine = ({ subject, brief: { state, key, fix } }: DigestEntry): string =>
+    `- ${subject.group} ${state}.${key ? ` #${key}` : ''}${sharedFix || !fix ? '' : ` Fix: ${fix}`}`;
+  const lines = [
+    `${TITLES[status]}: ${brief.headline}`,
+    ...(sharedFix && brief.fix ? [`Fix: ${brief.fix}`] : []),
+    ...same.map(groupLine),
+  ];
+  return lines.map(printable).join('\n');
+}
+
+/** Errors first, and among them the group with the least of its capacity. */
+function worstFirst(a: DigestEntry, b: DigestEntry): number {
+  return ORDER.indexOf(a.status) - ORDER.indexOf(b.status) || a.share - b.share;
+}
+
+export function digestSeverity(entries: readonly DigestEntry[]): Severity {
+  return (['error', 'warning'] as const).find((one) => entries.some(({ status }) => status === one)) ?? 'info';
+}
 
 /** One mail in place of many. Groups with the same headline share a paragraph, and every group is named whole. */
-export function digestMail(entries: readonly DigestEntry[], home: Subject): Email {
-  const count = (wanted: readonly DigestEntry[]): number => distinct(wanted.map(({ subject }) => subject.group)).length;
-  const troubled = entries.filter(({ closed, severity }) => !closed && severity !== 'info');
-  const rank = ({ closed, severity }: DigestEntry): number => (closed ? 3 : Object.keys(TITLES).indexOf(severity));
-  const sets = [...groupBy(entries, (entry) => `${rank(entry)} ${entry.brief.headline}`).values()].sort(
-    (a, b) => rank(a[0]) - rank(b[0]) || b.length - a.length,
-  );
-  const paragraphs = sets.map((same) => {
-    const [{ closed, severity, brief }] = same;
-    const sharedFix = same.every((entry) => entry.brief.fix === brief.fix);
-    const lines = [
-      `${closed ? 'CLOSED' : TITLES[severity]}: ${brief.headline}`,
-      ...(sharedFix && brief.fix ? [`Fix: ${brief.fix}`] : []),
-      ...same.map(
-        ({ subject, brief: own }) =>
-          `- ${subject.group} ${own.state}.${sharedFix || !own.fix ? '' : ` Fix: ${own.fix}`}`,
-      ),
-    ];
-    return lines.map(printable).join('\n');
-  });
-  const summary =
-    troubled.length > 0
-      ? `${counted(count(troubled), 'group')} with problems`
-      : `updates on ${counted(count(entries), 'group')}`;
+export function digestMail(entries: readonly DigestEntry[], home: Subject, label: string): Email {
+  const sorted = entries.toSorted(worstFirst);
+  const sets = groupBy(sorted, ({ status, brief }) => `${status} ${brief.headline}`);
+  const tag = subjectTag(digestSeverity(entries), label);
   const opening = `Many groups in ${home.account}, ${home.region} had updates at the same time, so this mail replaces ${counted(entries.length, 'separate mail')}.`;
   const closing = `For the full note on one group: asg-guardrail diagnose GROUP --region ${home.region}`;
   return {
-    subject: clipped(printable(`Digest: ${summary}: ${sets[0]?.[0].brief.headline}`), 99),
-    body: `${[printable(opening), ...paragraphs, printable(closing)].join('\n\n')}\n`,
+    subject: fitSubject(
+      undefined,
+      summaries(sorted).map((summary) => () => `${tag} Digest: ${summary}`),
+    ),
+    body: `${[printable(opening), ...[...sets.values()].map(paragraph), printable(closing)].join('\n\n')}\n`,
   };
 }

@@ -1,22 +1,37 @@
-import type { Email, Subject } from '../../core/model/note.js';
+import type { Email, Severity, Subject } from '../../core/model/note.js';
 import { printable } from '../../core/text/quote.js';
 import { clipped } from '../../core/text/words.js';
 
 /** A mail, and the few words that stand for it in a digest. */
 export interface Worded {
   email: Email;
-  brief: { state: string; headline: string; fix?: string };
+  brief: {
+    state: string;
+    headline: string;
+    fix?: string;
+    /** The key in the subject. */
+    key?: string;
+    /** The share of its desired capacity that the group had. */
+    share?: number;
+    /** The ids and values that name the fault. */
+    values?: string[];
+  };
 }
 
 /** SNS refuses a subject of 100 characters. */
 const LONGEST_SUBJECT = 99;
-const SHORTEST_NAME = 30;
+const SHORTEST_NAME = 24;
 /** Far more than any note needs. It bounds the stored notice. */
 const LONGEST_BODY = 16_000;
 
 /** "web (111122223333, eu-west-1)". */
 export function groupLabel({ group, account, region }: Subject): string {
   return printable(`${group} (${account}, ${region})`);
+}
+
+/** "[ERROR prod #1a2b3c4d]". Pagers match on it, so it comes first, where nothing is ever cut. */
+export function subjectTag(status: Severity | 'closed', label: string, key?: string): string {
+  return `[${status.toUpperCase()} ${label}${key === undefined ? '' : ` #${key}`}]`;
 }
 
 /** Half an id reads as a whole one, so a clipped subject drops its last part of a word. */

@@ -1,5 +1,5 @@
 import { hasTrait } from '../../core/causes/catalogue.js';
-import { isShort } from '../../core/model/group.js';
+import { capacityOf, isShort } from '../../core/model/group.js';
 import { distinct } from '../../core/model/lists.js';
 import type { Note } from '../../core/model/note.js';
 import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
@@ -7,7 +7,8 @@ import type { Instant } from '../../core/model/time.js';
 import { stateWords } from '../../core/text/group-state.js';
 import { noteParagraphs, OUTLOOK_WORDS, section } from '../../core/text/note-text.js';
 import { awsCommand, printable } from '../../core/text/quote.js';
-import { asSentence, capitalised, clipped, clockTime } from '../../core/text/words.js';
+import { asSentence, capitalised, clipped } from '../../core/text/words.js';
+import { dateTime } from './dates.js';
 import { consoleLink, fitSubject, groupLabel, toBody, type Worded } from './mail-parts.js';
 
 export interface NoteMail {
@@ -16,15 +17,33 @@ export interface NoteMail {
   notes: Note[];
   advice: Note[];
   failing?: { count: number; since: Instant };
+  /** When the group tried to grow, if its size was lowered again in between. Newest first. */
+  attempts: Instant[];
   notChecked: string[];
 }
 
 const PREFIXES = { opened: '', notice: '', updated: 'Update: ', reminder: 'Reminder: ' };
 
-function failureWords({ count, since }: NonNullable<NoteMail['failing']>, now: Instant): string {
+function failureWords({ count, since }: NonNullable<NoteMail['failing']>): string {
   return count === 1
-    ? `A launch failed at ${clockTime(since, now)}.`
-    : `${count} launches have failed since ${clockTime(since, now)}.`;
+    ? `A launch failed at ${dateTime(since)}.`
+    : `${count} launches have failed since ${dateTime(since)}.`;
+}
+
+function historyWords({ failing, attempts }: Pick<NoteMail, 'failing' | 'attempts'>): string[] {
+  const first = attempts.at(-1);
+  if (first === undefined || attempts.length < 2) return failing ? [failureWords(failing)] : [];
+  return [`It has failed to grow ${attempts.length} times since ${dateTime(first)}. Its size was lowered in between.`];
+}
+
+/** The wordings of the subject, longest first. Of a group that is short, each one says how short. */
+function subjects(start: string, headline: string, snapshot: Snapshot): ((name: string) => string)[] {
+  const group = groupOf(snapshot);
+  const whole = (name: string): string => `${start}${name} ${stateWords(snapshot)}: ${headline}`;
+  const bare = (name: string): string => `${start}${name}: ${headline}`;
+  if (!group || group.deleting) return [whole];
+  const { ready, desired } = capacityOf(group);
+  return isShort(group) ? [whole, (name) => `${start}${name} has ${ready} of ${desired}: ${headline}`] : [bare];
 }
 
 function titleLines({ severity, headline, outlook }: Note, launching: boolean): string {
@@ -67,20 +86,14 @@ function footer({ subject, group }: Snapshot, notes: readonly Note[]): string {
 }
 
 export function noteMail(
-  { kind, notes, advice, failing, notChecked }: NoteMail,
+  { kind, notes, advice, failing, attempts, notChecked }: NoteMail,
   snapshot: Snapshot,
-  now: Instant,
+  tag: string,
 ): Worded {
   const headline = notes[0]?.headline ?? '';
-  const group = groupOf(snapshot);
   const state = stateWords(snapshot);
-  const subject = fitSubject(snapshot.subject.group, [
-    ...(group && !isShort(group) ? [] : [(name: string) => `${PREFIXES[kind]}${name} ${state}: ${headline}`]),
-    (name) => `${PREFIXES[kind]}${name}: ${headline}`,
-  ]);
-  const opening = [`${groupLabel(snapshot.subject)} ${state}.`, ...(failing ? [failureWords(failing, now)] : [])].join(
-    ' ',
-  );
+  const subject = fitSubject(snapshot.subject.group, subjects(`${tag} ${PREFIXES[kind]}`, headline, snapshot));
+  const opening = [`${groupLabel(snapshot.subject)} ${state}.`, ...historyWords({ failing, attempts })].join(' ');
   const body = toBody([
     ...notes.flatMap((note, i) => [
       `${i === 0 ? opening : '-'.repeat(40)}\n${titleLines(note, snapshot.group.state !== 'absent')}`,

@@ -1,7 +1,9 @@
 import { FALLBACK_AUDIENCE } from '../../core/stack/config.js';
+import { poolOf } from '../../core/stack/mail-pools.js';
 import type { MailAttributes } from '../aws/outlets.js';
 import { budgetSlot, groupSlot, type Held, update } from '../aws/store.js';
 import { spendOnMail } from '../incidents/budget.js';
+import { withDigested } from '../incidents/folded.js';
 import { marked, type Outcome, ownChannels } from '../incidents/outbox.js';
 import type { Channel, GroupRecord, MailBudget, Notice } from '../incidents/record.js';
 import { chatMessage } from '../mail/chat.js';
@@ -9,7 +11,7 @@ import type { ExamineServices } from './services.js';
 
 async function takeMailSlot(
   { table, config, clock }: ExamineServices,
-  audience: string,
+  audience: string | undefined,
   id: string,
   held?: Held<MailBudget>,
 ): Promise<boolean> {
@@ -17,7 +19,7 @@ async function takeMailSlot(
   const spend = (budget?: MailBudget): { value?: MailBudget } => ({
     value: spendOnMail(budget, id, now, config.mailLimit),
   });
-  return (await update(table, budgetSlot(audience), now, spend, held)).value !== undefined;
+  return (await update(table, budgetSlot(poolOf(config, audience)), now, spend, held)).value !== undefined;
 }
 
 /** Sends one notice to one channel. */
@@ -66,7 +68,7 @@ export async function deliver(
     const channels = ownChannels(notice);
     const mails = channels.includes('mail');
     if (mails && !folding && !blocked) {
-      const allowed = await attempt(takeMailSlot(services, record.audience ?? FALLBACK_AUDIENCE, notice.id, budget));
+      const allowed = await attempt(takeMailSlot(services, record.audience, notice.id, budget));
       folding = allowed === false;
       blocked = allowed === undefined;
     }
@@ -81,7 +83,7 @@ export async function deliver(
   }
 
   const mark = (latest = record): { value: GroupRecord } => ({
-    value: { ...latest, outbox: marked(latest.outbox, outcomes, 'examiner') },
+    value: { ...latest, incident: withDigested(latest, outcomes), outbox: marked(latest.outbox, outcomes, 'examiner') },
   });
   await update(services.table, groupSlot(record.subject), services.clock(), mark, saved);
   if (errors.length > 0) throw errors[0];

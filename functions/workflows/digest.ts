@@ -1,13 +1,16 @@
 import pMap from 'p-map';
+import type { Group } from '../../core/model/group.js';
 import { distinct, groupBy } from '../../core/model/lists.js';
-import { FALLBACK_AUDIENCE } from '../../core/stack/config.js';
+import { FALLBACK_AUDIENCE, labelOf } from '../../core/stack/config.js';
+import { poolOf } from '../../core/stack/mail-pools.js';
 import type { MailAttributes } from '../aws/outlets.js';
 import { budgetSlot, groupSlot, type Held, update } from '../aws/store.js';
 import { spendOnDigest } from '../incidents/budget.js';
+import { toDigestEntry } from '../incidents/folded.js';
 import { marked } from '../incidents/outbox.js';
 import type { Channel, GroupRecord, Notice } from '../incidents/record.js';
 import { chatMessage } from '../mail/chat.js';
-import { digestMail } from '../mail/digest-mail.js';
+import { type DigestEntry, digestMail, digestSeverity } from '../mail/digest-mail.js';
 import type { SweepServices } from './services.js';
 
 type Saved = Held<GroupRecord> & { value: GroupRecord };
@@ -15,6 +18,7 @@ type Saved = Held<GroupRecord> & { value: GroupRecord };
 interface Folded {
   saved: Saved;
   notice: Notice;
+  entry: DigestEntry;
 }
 
 /** SNS takes 256 KiB. What does not fit waits for the next sweep's digest. */
@@ -28,28 +32,20 @@ function thatFit(folded: readonly Folded[]): Folded[] {
   });
 }
 
-async function sendDigest(services: SweepServices, audience: string, folded: readonly Folded[]): Promise<void> {
+async function sendDigest(services: SweepServices, pool: string, folded: readonly Folded[]): Promise<void> {
   const { table, config, outlets, monitor } = services;
   const now = services.clock();
-  // Only one sweep can take the audience's digest slot, so two at once do not both send.
-  const slot = await update(table, budgetSlot(audience), now, (budget) => ({ value: spendOnDigest(budget, now) }));
+  // Only one sweep can take the digest slot, so two at once do not both send.
+  const slot = await update(table, budgetSlot(pool), now, (budget) => ({ value: spendOnDigest(budget, now) }));
   if (!slot.value) return;
 
-  const notices = folded.map(({ notice }) => notice);
-  const email = digestMail(
-    folded.map(({ saved, notice }) => ({
-      subject: saved.value.subject,
-      severity: notice.severity,
-      closed: notice.kind === 'closed',
-      brief: notice.brief,
-    })),
-    config,
-  );
-  const severity = ['error', 'warning'].find((one) => notices.some((notice) => notice.severity === one)) ?? 'info';
-  const causes = distinct(notices.flatMap((notice) => notice.causes));
+  const entries = folded.map(({ entry }) => entry);
+  const email = digestMail(entries, config, labelOf(config));
+  const audiences = distinct(folded.map(({ saved }) => saved.value.audience ?? FALLBACK_AUDIENCE));
+  const causes = distinct(folded.flatMap(({ notice }) => notice.causes));
   const attributes: MailAttributes = {
-    audience,
-    severity,
+    audience: audiences.length === 1 ? String(audiences[0]) : audiences,
+    severity: digestSeverity(entries),
     kind: 'digest',
     account: config.account,
     region: config.region,
@@ -75,18 +71,25 @@ async function sendDigest(services: SweepServices, audience: string, folded: rea
   if (config.chatTopicArn) await outlets.chat(chatMessage(email, undefined), attributes);
 }
 
-/** One digest for each audience that has notices folded by the mail limit. */
-export async function sendDigests(services: SweepServices, records: readonly Saved[]): Promise<void> {
-  const folded = records.flatMap((saved) =>
-    saved.value.outbox
+/** One digest for each mail limit that has folded notices. `groups` is how the account's groups stand now. */
+export async function sendDigests(
+  services: SweepServices,
+  records: readonly Saved[],
+  groups: readonly Group[],
+): Promise<void> {
+  const { config } = services;
+  const byKey = new Map(groups.map((group) => [groupSlot({ ...config, group: group.name }).key, group]));
+  const folded = records.flatMap((saved) => {
+    const group = byKey.get(groupSlot(saved.value.subject).key);
+    return saved.value.outbox
       .filter((notice) => notice.folded && notice.todo.includes('mail'))
-      .map((notice) => ({ saved, notice })),
-  );
-  const byAudience = groupBy(
+      .map((notice) => ({ saved, notice, entry: toDigestEntry(notice, saved.value, group) }));
+  });
+  const byPool = groupBy(
     folded.sort((a, b) => a.notice.at - b.notice.at),
-    ({ saved }) => saved.value.audience ?? FALLBACK_AUDIENCE,
+    ({ saved }) => poolOf(config, saved.value.audience),
   );
-  await pMap(byAudience, ([audience, own]) => sendDigest(services, audience, thatFit(own)), {
+  await pMap(byPool, ([pool, own]) => sendDigest(services, pool, thatFit(own)), {
     concurrency: 3,
     stopOnError: false,
   });

@@ -12,7 +12,7 @@ const MESSAGE = "Placement groups may not be used with instances of type 't2.mic
 
 /** Sends a note about an invented group through every channel, for `doctor`. It opens no incident. */
 export async function sendSample(services: ExamineServices): Promise<void> {
-  const { account, region, dialect, chatTopicArn } = services.config;
+  const { account, region, dialect } = services.config;
   const now = services.clock();
   const subject = { account, region, group: GROUP };
   const empty = emptySnapshot('account', subject, dialect);
@@ -22,13 +22,7 @@ export async function sendSample(services: ExamineServices): Promise<void> {
     observed: { ...empty.observed, failures: [{ message: MESSAGE, startedAt: now }] },
   };
   const diagnosis = diagnose(snapshot, now);
-  const notice = toNotice(
-    { kind: 'notice', items: diagnosis.items },
-    snapshot,
-    diagnosis,
-    now,
-    chatTopicArn !== undefined,
-  );
+  const notice = toNotice({ kind: 'notice', items: diagnosis.items }, snapshot, diagnosis, now, services.config);
   const email = {
     subject: clipped(`Sample: ${notice.email.subject}`, 99),
     body: `This is a sample that "asg-guardrail doctor" sent. The group does not exist, and nothing is wrong.\n\n${notice.email.body}`,

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { toGroup } from '../../account/gather/group.js';
 import { toRefreshes } from '../../account/gather/refresh.js';
-import type { Group } from '../../core/model/group.js';
+import { capacityOf, type Group } from '../../core/model/group.js';
 import { isActive } from '../../core/model/refresh.js';
 import { HOUR, type Instant, SECOND } from '../../core/model/time.js';
 import { SWEEP_SECONDS } from '../../core/stack/config.js';
@@ -9,6 +9,7 @@ import { groupSlot, readGroups, SWEEP_SLOT, update } from '../aws/store.js';
 import type { GroupRecord, GroupSubject } from '../incidents/record.js';
 import { lookRequest } from '../incidents/trigger.js';
 import { isDue, isLeftOut } from '../incidents/watch.js';
+import { shareOf } from '../incidents/worse.js';
 import { sendDigests } from './digest.js';
 import type { SweepServices } from './services.js';
 
@@ -62,7 +63,10 @@ async function queueLooks(
   }
   const known = [...all.entries()].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, one]) => one);
   const due = known.filter(({ group, record }) => isDue(group, record, now));
-  await services.outlets.queue(due.map(({ subject }) => lookRequest(subject)));
+  // The first to be examined get the single mails, so the worst hit go first.
+  const share = ({ group }: Known): number => (group ? shareOf(capacityOf(group)) : 1);
+  due.sort((a, b) => share(a) - share(b));
+  await services.outlets.queue(due.map(({ subject, group }) => lookRequest(subject, group && capacityOf(group))));
 
   const unwatched = inTurn(
     known.filter(({ group }) => group),
@@ -82,18 +86,13 @@ export async function sweep(services: SweepServices): Promise<void> {
   const errors: unknown[] = [];
   const attempt = <T>(work: Promise<T>): Promise<T | undefined> => work.catch((error) => void errors.push(error));
 
-  const [groups = [], stored] = await Promise.all([attempt(account.AutoScalingGroups({})), attempt(readGroups(table))]);
+  const [listed = [], stored] = await Promise.all([attempt(account.AutoScalingGroups({})), attempt(readGroups(table))]);
+  const groups = listed.map(toGroup);
   const records = stored?.records ?? [];
+  const values = records.map(({ value }) => value);
   await Promise.all([
-    attempt(
-      queueLooks(
-        services,
-        groups.map(toGroup),
-        records.map(({ value }) => value),
-        now,
-      ),
-    ),
-    attempt(sendDigests(services, records)),
+    attempt(queueLooks(services, groups, values, now)),
+    attempt(sendDigests(services, records, groups)),
   ]);
   errors.push(...(stored?.errors ?? []));
   if (errors.length > 0) throw errors[0];

@@ -17,8 +17,8 @@ describe('replay', () => {
     const { exit, emails, notes } = await cliJson(['replay']);
     expect(exit).toBe(0);
     expect(emails.slice(0, 2).map(({ subject }) => subject)).toEqual([
-      'web has 0 of 4 instances: t2.micro cannot join a cluster placement group',
-      'Closed: web has recovered and has 4 of 4 instances',
+      '[ERROR 444455556666 #0f62604f] web has 0 of 4: t2.micro cannot join a cluster placement group',
+      '[CLOSED 444455556666 #0f62604f] web has recovered and has 4 of 4 instances',
     ]);
     expect(notes[0]).toMatchObject({ cause: 'placement-group-type-unsupported', basis: 'confirmed' });
   });
@@ -31,7 +31,7 @@ describe('replay', () => {
       '10-fixed/events.json': [sweepEvent(120), sweepEvent(480)],
       'README.md': 'Not data.',
     });
-    expect(emails.map(({ subject }) => subject.slice(0, 12))).toEqual(['shop has 0 o', 'Closed: shop']);
+    expect(emails.map(({ subject }) => subject.slice(0, 12))).toEqual(['[ERROR 44445', '[CLOSED 4444']);
   });
 
   it('takes a file of answers as the account of a file of events', async () => {

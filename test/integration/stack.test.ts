@@ -135,7 +135,7 @@ describe('the synthesized stack', () => {
     const mails = await given.stack.takeMails();
     expect(mails.map(({ to }) => to)).toEqual([SHOP]);
     const [{ Subject, Message, MessageAttributes }] = mails;
-    expect(Subject).toMatch(/^web has 0 of 2 instances: t3\.micro/);
+    expect(Subject).toMatch(/^\[ERROR \d{12} #\w{8}\] web has 0 of 2( instances)?: t3\.micro/);
     expect(Message).toContain(MESSAGE);
     expect(Message).toContain('FIX 1');
     expect(MessageAttributes.severity.Value).toBe('error');
@@ -200,7 +200,7 @@ describe('the synthesized stack', () => {
     );
     await putEvents(failure('batch'));
     expect((await given.stack.poll('Examine')).failed).toEqual([]);
-    expect(await given.stack.takeMails()).toMatchObject([{ to: OPS, Subject: expect.stringMatching(/^batch /) }]);
+    expect(await given.stack.takeMails()).toMatchObject([{ to: OPS, Subject: expect.stringMatching(/\] batch /) }]);
     expect(await doctor()).toMatchObject({ exit: 1, 'dead-letters': 'error' });
     expect(await takeAll(deadLetterQueueUrl)).toEqual(['{"cut off']);
   });

@@ -195,7 +195,7 @@ it('apply raises the grace period of a tagged group, changes no other field, and
 
   const told = (await given.stack.takeMails()).filter(({ Message }) => Message.includes('wait-raised'));
   expect(told.map(({ Subject }) => Subject)).toEqual([
-    `tagged: asg-guardrail raised the grace period from 60 s to ${raised} s`,
+    expect.stringContaining('] tagged: asg-guardrail raised the grace period from 60 s'),
   ]);
   expect(told[0].Message).toContain(`+ health_check_grace_period = ${raised}`);
 });

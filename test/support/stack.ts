@@ -44,7 +44,8 @@ export function testStack(keys = {}, config = {}) {
     ...stack,
     state,
     drain,
-    subjects: () => stack.traffic.mails.map(({ subject }) => subject),
+    /** Without the tag that starts each. */
+    subjects: () => stack.traffic.mails.map(({ subject }) => subject.replace(/\[.*?\] /, '')),
     kinds: () => stack.traffic.mails.map(({ attributes }) => attributes.kind),
     records: async () => (await readGroups(stack.services.table)).records.map(({ value }) => value),
     become(next) {

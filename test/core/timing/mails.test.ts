@@ -4,7 +4,7 @@ import { answers, event, group, instances, sweepEvent } from '../../support/acco
 import { cliJson, folderWith } from '../../support/cli.js';
 import { BY_ELB, heldGroup, heldLaunch, launchOf, looping, takenOut, target } from './fixtures.js';
 
-const subjectsOf = ({ emails }) => emails.map(({ subject }) => subject);
+const subjectsOf = ({ emails }) => emails.map(({ subject }) => subject.replace(/^\[.*?\] /, ''));
 
 it('follows a group from a placement fault, through a held hook, to recovery', async () => {
   const report = await cliJson([
@@ -12,13 +12,13 @@ it('follows a group from a placement fault, through a held hook, to recovery', a
     fileURLToPath(new URL('../../../events/02-placement-then-hook', import.meta.url)),
   ]);
   expect(subjectsOf(report)).toEqual([
-    'api has 0 of 2 instances: t2.micro cannot join a cluster placement group',
-    'Update: api has 0 of 2 instances: launch hook "install" has held 2 instances for 7 min',
+    'api has 0 of 2: t2.micro cannot join a cluster placement group',
+    'Update: api has 0 of 2: launch hook "install" has held 2 ...',
     expect.stringContaining('api has recovered'),
   ]);
   const [first, second] = report.emails.map(({ body }) => body);
   expect(first).toMatch(/ALSO\n.*hook "install" can hold each instance for 2000 s/);
-  expect(second).toContain('at about 10:44 UTC');
+  expect(second).toContain('at about 2026-05-12 10:44 UTC');
   expect(second).toContain('complete-lifecycle-action');
 });
 
@@ -45,7 +45,7 @@ it('tells a slow start from a dead application once an instance passes, and then
   });
   expect(subjectsOf(await cliJson(['replay', folder]))).toEqual([
     expect.stringContaining('replaced in a loop'),
-    expect.stringContaining('need up to 220 s to become healthy, but the grace period is 60 s'),
+    expect.stringContaining('need up to 220 s to become healthy'),
     expect.stringContaining('recovered'),
   ]);
 });

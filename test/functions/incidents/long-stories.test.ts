@@ -57,7 +57,7 @@ describe('an old failure', () => {
     await stack.sweepUntil(HOUR);
     stack.become({ AutoScalingGroups: full({ DesiredCapacity: 3 }), Activities });
     await stack.sweepUntil(2 * HOUR);
-    expect(stack.kinds()).toEqual([]);
+    expect(stack.traffic.mails.map(({ attributes }) => attributes.causes)).toEqual([['group-short']]);
   });
 
   it('is not mailed when the fixed group is deleted', async () => {
@@ -81,7 +81,7 @@ describe('a closing mail', () => {
     const stack = await failing({ AutoScalingGroups: full({ DesiredCapacity: 8 }), Activities });
     stack.become({ AutoScalingGroups: full(), Activities });
     await stack.sweepUntil(HOUR);
-    expect(stack.subjects().slice(1)).toEqual(['Closed: shop no longer needs to launch']);
+    expect(stack.subjects().slice(1)).toEqual(['shop no longer needs to launch']);
   });
 
   it('waits while the history that showed the fault cannot be read', async () => {
@@ -155,7 +155,7 @@ describe('a deploy to a missing image', () => {
     const stack = await failing(deploying());
     stack.become(deploying({}, { AutoScalingGroups: [group()] }));
     await stack.sweepUntil(1800);
-    expect(stack.subjects().slice(1)).toEqual([expect.stringMatching(/^Update: shop has 0 of 2 instances/)]);
+    expect(stack.subjects().slice(1)).toEqual([expect.stringMatching(/^Update: shop has 0 of 2:/)]);
   });
 
   it('gets one update when the repair names another missing image', async () => {
@@ -177,11 +177,11 @@ describe('a deploy to a missing image', () => {
 
 describe('a group that fails and recovers again and again', () => {
   it.each([
-    ['fills up', (time) => recovered(time), 'Closed: shop has recovered and has 2 of 2 instances'],
+    ['fills up', (time) => recovered(time), 'shop has recovered and has 2 of 2 instances'],
     [
       'scales to zero',
       (time) => misplaced({ DesiredCapacity: 0 }, [failed(PLACEMENT, time - 600)]),
-      'Closed: shop was scaled to zero',
+      'shop was scaled to zero',
     ],
   ])('and each time %s gets five mails, and a sixth after two calm hours', async (_name, calm, last) => {
     const stack = testStack();

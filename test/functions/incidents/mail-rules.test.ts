@@ -19,7 +19,7 @@ describe('a fault that needs a change', () => {
     const stack = await mailed();
     await stack.send(failure(5), failure(5), failure(60));
     await stack.sweepUntil(HOUR);
-    expect(stack.subjects()).toEqual(['shop has 0 of 2 instances: t2.micro cannot join a cluster placement group']);
+    expect(stack.subjects()).toEqual(['shop has 0 of 2: t2.micro cannot join a cluster placement group']);
   });
 
   it('gets a reminder after four hours, then daily, with the failures counted', async () => {
@@ -27,8 +27,8 @@ describe('a fault that needs a change', () => {
     stack.become(misplaced({}, [failed(PLACEMENT, 600), failed(PLACEMENT, 300), failed(PLACEMENT, 0)]));
     await stack.sweepUntil(53 * HOUR, 1800);
     expect(stack.traffic.mails.map(({ at }) => (at - stack.traffic.mails[0].at) / 1000 / HOUR)).toEqual([0, 4, 28, 52]);
-    expect(stack.traffic.mails[1].subject).toMatch(/^Reminder: /);
-    expect(stack.traffic.mails[1].body).toContain('3 launches have failed since 10:00 UTC');
+    expect(stack.subjects()[1]).toMatch(/^Reminder: /);
+    expect(stack.traffic.mails[1].body).toContain('3 launches have failed since 2026-05-12 10:00 UTC');
   });
 
   it('closes once capacity has held for five minutes, and is then left alone', async () => {
@@ -37,7 +37,7 @@ describe('a fault that needs a change', () => {
     await stack.sweepUntil(360);
     expect(stack.kinds()).toEqual(['opened']);
     await stack.sweepUntil(480);
-    expect(stack.subjects()[1]).toBe('Closed: shop has recovered and has 2 of 2 instances');
+    expect(stack.subjects()[1]).toBe('shop has recovered and has 2 of 2 instances');
     stack.state.reads.length = 0;
     await stack.send();
     await stack.sweepUntil(600);
@@ -58,9 +58,9 @@ describe('a fault that needs a change', () => {
   });
 
   it.each([
-    ['deleted', { AutoScalingGroups: [] }, 'Closed: shop was deleted'],
-    ['being deleted', misplaced({ Status: 'Delete in progress', DesiredCapacity: 0 }), 'Closed: shop was deleted'],
-    ['scaled to zero', misplaced({ DesiredCapacity: 0 }), 'Closed: shop was scaled to zero'],
+    ['deleted', { AutoScalingGroups: [] }, 'shop was deleted'],
+    ['being deleted', misplaced({ Status: 'Delete in progress', DesiredCapacity: 0 }), 'shop was deleted'],
+    ['scaled to zero', misplaced({ DesiredCapacity: 0 }), 'shop was scaled to zero'],
   ])('says so when the group is then %s, and a late event changes nothing', async (_name, keys, subject) => {
     const stack = await mailed();
     stack.become(keys);
@@ -77,9 +77,7 @@ describe('a fault that needs a change', () => {
     stack.become({ ...misplaced({}, [missing, failed(PLACEMENT, 0)]), PlacementGroups: [] });
     await stack.send(failureEvent(missing));
     await stack.sweepUntil(HOUR);
-    expect(stack.subjects().slice(1)).toEqual([
-      'Update: shop has 0 of 2 instances: placement group "near" does not exist',
-    ]);
+    expect(stack.subjects().slice(1)).toEqual(['Update: shop has 0 of 2: placement group "near" does not exist']);
   });
 
   it('is a warning at capacity, and gets one update when it becomes an error', async () => {
@@ -105,7 +103,7 @@ describe('a fault that needs a change', () => {
       await expect(stack.sweepUntil(hour * HOUR, HOUR)).rejects.toThrow('not in the scenario');
       await stack.drain();
     }
-    expect(stack.subjects().at(-1)).toBe('Closed: shop can no longer be checked');
+    expect(stack.subjects().at(-1)).toBe('shop can no longer be checked');
     expect((await stack.records())[0].incident).toBeUndefined();
   });
 
@@ -174,7 +172,7 @@ describe('a group that is already deleted', () => {
     await stack.send(failure(0));
     await stack.send(failure(400));
     await stack.sweepUntil(HOUR);
-    expect(stack.subjects()).toEqual(['shop has been deleted: t2.micro cannot join a cluster placement group']);
+    expect(stack.subjects()).toEqual(['shop has been deleted: t2.micro cannot join a cluster placement ...']);
   });
 });
 

@@ -18,7 +18,7 @@ describe('a storm', () => {
     await stack.sweepUntil(1800);
     expect(mentioned(stack.traffic.mails.slice(during.length), names)).toEqual(names);
     expect(stack.traffic.mails.length).toBeLessThanOrEqual(20);
-    expect(stack.subjects()).toContainEqual(expect.stringMatching(/^Digest: 194 groups with problems: /));
+    expect(stack.subjects()).toContainEqual('Digest: 194 groups: AWS has no spare m5.large capacity in eu-west-1a');
     expect((await stack.records()).filter(({ incident, outbox }) => incident || outbox.length > 0)).toEqual([]);
   });
 

@@ -15,7 +15,7 @@ async function subjectsOf(moments, ...options) {
     [`${i}/events.json`, events],
   ]);
   const { emails } = await cliJson(['replay', folderWith(Object.fromEntries(files)), ...options]);
-  return emails.map(({ subject }) => subject);
+  return emails.map(({ subject }) => subject.replace(/^\[.*?\] /, ''));
 }
 
 const about = (...texts) => texts.map((text) => expect.stringContaining(text));
@@ -23,7 +23,9 @@ const about = (...texts) => texts.map((text) => expect.stringContaining(text));
 describe('the samples', () => {
   it('warns once of an hour at a checkpoint', async () => {
     const { emails, notes } = await sample('10-hour-at-a-checkpoint');
-    expect(emails.map(({ subject }) => subject)).toEqual(about('50% checkpoint, until 11:03 UTC'));
+    expect(emails.map(({ subject }) => subject.replace(/^\[.*?\] /, ''))).toEqual(
+      about('paused for an hour at the 50%'),
+    );
     expect(notes.map(({ cause }) => cause)).not.toContain('refresh-stalled');
   });
 
@@ -125,6 +127,6 @@ describe('the mails of one deploy', () => {
       ],
       '--progress-mails',
     );
-    expect(subjects).toEqual(about('is running', 'baking until 10:11 UTC', 'succeeded'));
+    expect(subjects).toEqual(about('is running', 'baking until 2026-05-12 10:11 UTC', 'succeeded'));
   });
 });
