@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { CATALOGUE } from '../../core/causes/catalogue.js';
@@ -16,12 +17,26 @@ function uriOf(file: string): string {
   return steps[0] === '..' || isAbsolute(path) ? pathToFileURL(file).href : steps.map(encodeURIComponent).join('/');
 }
 
-/** In a SARIF message, `{0}` is a placeholder and `[text](target)` is a link. */
+/** In a SARIF message, braces mark a placeholder unless doubled, and `[text](target)` is a link. */
 function messageOf(text: string): { text: string } {
-  return { text: text.replace(/\{\d{1,9}\}/g, '{$&}').replace(/\](?=\()/g, '\\]') };
+  return { text: text.replace(/[{}]/g, '$&$&').replace(/\](?=\()/g, '\\]') };
 }
 
-function resultOf(note: Note, ruleIndex: number): object {
+/**
+ * GitHub tells results apart by this alone, and every result of a plan is on line 1. It has no line
+ * and no wording in it, so an alert stays the same when the file is edited or a note is reworded.
+ */
+function fingerprintsOf(notes: readonly Note[]): string[] {
+  const seen = new Map<string, number>();
+  return notes.map(({ cause, subject: { file = '', address } }) => {
+    const identity = JSON.stringify([uriOf(file), address, cause]);
+    const occurrence = (seen.get(identity) ?? 0) + 1;
+    seen.set(identity, occurrence);
+    return `${createHash('sha256').update(identity).digest('hex').slice(0, 16)}:${occurrence}`;
+  });
+}
+
+function resultOf(note: Note, ruleIndex: number, fingerprint: string | undefined): object {
   // A plan has no lines, and code scanning takes no result without one.
   const { file = '', line = 1, address } = note.subject;
   const headline = printable([address, note.headline].filter(Boolean).join(': '));
@@ -36,7 +51,10 @@ function resultOf(note: Note, ruleIndex: number): object {
         logicalLocations: address === undefined ? undefined : [{ fullyQualifiedName: address, kind: 'resource' }],
       },
     ],
-    partialFingerprints: { 'causeAndAddress/v1': `${note.cause} ${address ?? ''}` },
+    partialFingerprints: {
+      primaryLocationLineHash: fingerprint,
+      'causeAndAddress/v1': `${note.cause} ${address ?? ''}`,
+    },
   };
 }
 
@@ -45,18 +63,20 @@ export function toSarif({ notes, notChecked }: Report): object {
   const causes = CATALOGUE.filter(({ id }) => notes.some(({ cause }) => cause === id));
   const rules = causes.map(({ id, doc }) => ({
     id,
-    shortDescription: { text: doc.meaning.split(/(?<=\.) /, 1)[0] },
-    fullDescription: { text: doc.meaning },
-    help: { text: doc.fix },
+    shortDescription: messageOf(doc.meaning.split(/(?<=\.) /, 1)[0] ?? ''),
+    fullDescription: messageOf(doc.meaning),
+    help: messageOf(doc.fix),
   }));
   const notifications = notChecked.map((what) => ({ level: 'note', message: messageOf(`Not checked: ${what}`) }));
+  const fingerprints = fingerprintsOf(notes);
   const run = {
     tool: { driver: { name: manifest.name, version: manifest.version, rules } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
-    results: notes.map((note) =>
+    results: notes.map((note, i) =>
       resultOf(
         note,
         causes.findIndex(({ id }) => id === note.cause),
+        fingerprints[i],
       ),
     ),
   };

@@ -4,6 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { describe, expect, test } from 'vitest';
+import { toSarif } from '../../cli/check/sarif.js';
 import { cli, cliJson, folderWith } from '../support/cli.js';
 import { clustered, FARM, refreshing, stack, textOf } from '../support/templates.js';
 
@@ -161,6 +162,27 @@ describe('--format sarif', () => {
     expect(invocations[0].toolExecutionNotifications[0].message.text).toMatch(/^Not checked: /);
     results[0].level = 'fatal';
     expect(validate(log)).toBe(false);
+  });
+
+  const fingerprints = async (args, stdin) =>
+    (await sarifOf(args, stdin)).runs[0].results.map((one) => one.partialFingerprints.primaryLocationLineHash);
+
+  test("gives each note its own fingerprint for GitHub, which outlives a move of the note's line", async () => {
+    const template = clustered({
+      data: { InstanceType: 't3.micro' },
+      attributes: refreshing({ CheckpointPercentages: [50, 100] }),
+    });
+    template.Resources.Twin = template.Resources.Farm;
+    const copy = join(folderWith({ 'copy.json': template }), 'copy.json');
+    const first = await fingerprints(['-', copy], textOf(template));
+    expect(new Set(first).size).toBe(8);
+    expect(first[0]).toMatch(/^[\da-f]{16}:1$/);
+    expect(await fingerprints(['-', copy], `\n\n${JSON.stringify(template)}`)).toEqual(first);
+  });
+
+  test('doubles every brace in a message', () => {
+    const { invocations } = toSarif({ notes: [], notChecked: ['a { b {0} }}'] }).runs[0];
+    expect(invocations[0].toolExecutionNotifications[0].message.text).toBe('Not checked: a {{ b {{0}} }}}}');
   });
 
   test('is valid with no results', async () => {
