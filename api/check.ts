@@ -8,7 +8,7 @@ import { didYouMean } from '../readers/input/nearest.js';
 import type { Streams } from '../readers/input/read-text.js';
 import { UserError } from '../readers/input/user-error.js';
 import { readInput } from '../readers/read-input.js';
-import { judge } from './judge.js';
+import { countGroups, judge } from './judge.js';
 
 export interface CheckOptions {
   /** Causes to leave out. */
@@ -59,7 +59,8 @@ export async function checkPaths(
 
   const files = live ? await live.addFacts(read) : read;
   const report = judge(files, options.ignore ?? [], live?.now() ?? Date.now());
-  const hasGroups = files.some(({ snapshots }) => snapshots.some(({ group }) => group.state === 'known'));
-  if (!live && hasGroups) report.notChecked.push(OFFLINE);
+  const ignored = distinct(options.ignore ?? []);
+  if (ignored.length > 0) report.notChecked.push(`${listed(ignored, ignored.length)} (left out, as you asked)`);
+  if (!live && countGroups(files).checked > 0) report.notChecked.push(OFFLINE);
   return { report, files };
 }

@@ -5,9 +5,10 @@ import { isAbsent } from '../core/model/fact.js';
 import { allTypes, capabilitiesOf } from '../core/model/launch-facts.js';
 import { distinct } from '../core/model/lists.js';
 import { type Note, type Report, SEVERITY_RANK, type Severity } from '../core/model/note.js';
-import type { Snapshot } from '../core/model/snapshot.js';
+import { groupOf, type Snapshot } from '../core/model/snapshot.js';
+import { isIgnored, TAGS } from '../core/model/tags.js';
 import type { Instant } from '../core/model/time.js';
-import { quoted } from '../core/text/words.js';
+import { listed, quoted } from '../core/text/words.js';
 import type { Checkable } from '../readers/checkable.js';
 import { didYouMean } from '../readers/input/nearest.js';
 import { UserError } from '../readers/input/user-error.js';
@@ -31,18 +32,45 @@ function strangeTypes(snapshot: Snapshot): string[] {
     );
 }
 
+function isLeftOut(snapshot: Snapshot): boolean {
+  return isIgnored(groupOf(snapshot)?.tags);
+}
+
+/** How many groups were judged, and how many a tag leaves out. */
+export function countGroups(files: readonly Checkable[]): { checked: number; leftOut: number } {
+  const groups = files.flatMap(({ snapshots }) => snapshots).filter((snapshot) => groupOf(snapshot));
+  const leftOut = groups.filter(isLeftOut).length;
+  return { checked: groups.length - leftOut, leftOut };
+}
+
+function causesLeftOut(snapshot: Snapshot): string[] {
+  const { file, address } = snapshot.subject;
+  const ids = CATALOGUE.map(({ id }) => id).filter((id) => isIgnored(groupOf(snapshot)?.tags, id));
+  return ids.length > 0 ? [`${file} ${address}: ${listed(ids)} (left out by its tag ${TAGS.ignore})`] : [];
+}
+
+/** The notes about one snapshot of a file, and what could not be judged in it. */
+export function judgeSnapshot(
+  snapshot: Snapshot,
+  { place }: Checkable,
+  ignored: readonly string[],
+  now: Instant,
+): Pick<Report, 'notes' | 'notChecked'> {
+  if (isLeftOut(snapshot)) {
+    const { file, address } = snapshot.subject;
+    return { notes: [], notChecked: [`${file} ${address}: the whole group (left out by its tag ${TAGS.ignore})`] };
+  }
+  const { notes, notChecked } = diagnose(snapshot, now);
+  const kept = notes.filter(({ cause }) => !ignored.includes(cause));
+  return {
+    notes: kept.map((note) => place?.(note, now) ?? note),
+    notChecked: [...causesLeftOut(snapshot), ...notChecked, ...unreadSources(snapshot), ...strangeTypes(snapshot)],
+  };
+}
+
 /** Runs the catalogue over every snapshot. The most severe notes come first, in the order of the files. */
 export function judge(files: readonly Checkable[], ignored: readonly string[], now: Instant): Report {
-  const results = files.flatMap(({ snapshots, place }) =>
-    snapshots.map((snapshot) => {
-      const { notes, notChecked } = diagnose(snapshot, now);
-      const kept = notes.filter(({ cause }) => !ignored.includes(cause));
-      return {
-        notes: kept.map((note) => place?.(note, now) ?? note),
-        notChecked: [...notChecked, ...unreadSources(snapshot), ...strangeTypes(snapshot)],
-      };
-    }),
-  );
+  const results = files.flatMap((file) => file.snapshots.map((one) => judgeSnapshot(one, file, ignored, now)));
   return {
     schema: 1,
     notes: results.flatMap(({ notes }) => notes).sort((a, b) => SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity]),

@@ -2,15 +2,17 @@ import type {
   IPolicyValidationContext,
   IPolicyValidationPlugin,
   PolicyValidationPluginReport,
+  PolicyViolatingResource,
   PolicyViolation,
 } from 'aws-cdk-lib';
-import { causesToIgnore, fails, judge } from '../api/judge.js';
+import { causesToIgnore, fails, judgeSnapshot } from '../api/judge.js';
 import { CATALOGUE } from '../core/causes/catalogue.js';
 import type { CauseId } from '../core/model/cause-ids.js';
-import type { Note, Severity } from '../core/model/note.js';
+import type { Note, Severity, Subject } from '../core/model/note.js';
 import { noteParagraphs } from '../core/text/note-text.js';
 import { printable } from '../core/text/quote.js';
 import manifest from '../package.json' with { type: 'json' };
+import type { Checkable } from '../readers/checkable.js';
 import { readStack } from '../readers/cloudformation/assembly.js';
 import { UserError } from '../readers/input/user-error.js';
 
@@ -21,6 +23,28 @@ export interface AsgGuardrailChecksProps {
   readonly ignore?: readonly CauseId[];
 }
 
+const NOT_CHECKED = 'not-checked';
+
+function resourceOf({ address, file }: Subject): PolicyViolatingResource {
+  return { resourceLogicalId: address, templatePath: file, locations: [] };
+}
+
+/** One entry for all that could not be judged at one place. As info, it never fails a synth. */
+function toGaps(notChecked: readonly string[], resource: PolicyViolatingResource): PolicyViolation[] {
+  if (notChecked.length === 0) return [];
+  // The CDK's report names the place itself.
+  const gaps = notChecked.map((what) => what.replace(/^.*?\.template\.json( \w+)?: /, ''));
+  return [
+    {
+      ruleName: NOT_CHECKED,
+      description: printable(`Not checked: ${gaps.join('; ')}.`),
+      fix: '"asg-guardrail check cdk.out" takes --parameter, --region and --live, which can supply some of these.',
+      severity: 'info',
+      violatingResources: [resource],
+    },
+  ];
+}
+
 function toViolation(note: Note, failing: boolean): PolicyViolation {
   const fixes = noteParagraphs({ ...note, evidence: [] }).join('\n');
   return {
@@ -29,7 +53,7 @@ function toViolation(note: Note, failing: boolean): PolicyViolation {
     fix: fixes.replace(/^FIX: /, '') || undefined,
     // Once a rule is acknowledged, the CDK decides again whether the synth fails, and only by this word.
     severity: failing ? 'error' : note.severity,
-    violatingResources: [{ resourceLogicalId: note.subject.address, templatePath: note.subject.file, locations: [] }],
+    violatingResources: [resourceOf(note.subject)],
   };
 }
 
@@ -37,7 +61,7 @@ function toViolation(note: Note, failing: boolean): PolicyViolation {
 export class AsgGuardrailChecks implements IPolicyValidationPlugin {
   readonly name: string = manifest.name;
   readonly version: string = manifest.version;
-  readonly ruleIds: string[] = CATALOGUE.map(({ id }) => id);
+  readonly ruleIds: string[] = [...CATALOGUE.map(({ id }) => id), NOT_CHECKED];
   private readonly failOn: Severity;
   private readonly ignore: CauseId[];
 
@@ -50,13 +74,26 @@ export class AsgGuardrailChecks implements IPolicyValidationPlugin {
   }
 
   validate({ stackTemplates }: IPolicyValidationContext): PolicyValidationPluginReport {
-    const { failOn, ignore } = this;
-    const files = stackTemplates.flatMap(({ templatePath, region }) => readStack(templatePath, { region }));
-    const { notes } = judge(files, ignore, Date.now());
+    const violations = stackTemplates.flatMap(({ templatePath, region, stackConstructPath }) =>
+      readStack(templatePath, { region }).flatMap((file) => [
+        ...this.violationsOfGroups(file),
+        ...toGaps(file.notChecked, { constructPath: stackConstructPath, templatePath, locations: [] }),
+      ]),
+    );
     return {
-      success: !fails(notes, failOn),
-      violations: notes.map((note) => toViolation(note, fails([note], failOn))),
+      success: violations.every(({ severity }) => severity !== 'error'),
+      violations,
       pluginVersion: this.version,
     };
+  }
+
+  private violationsOfGroups(file: Checkable): PolicyViolation[] {
+    return file.snapshots.flatMap((snapshot) => {
+      const { notes, notChecked } = judgeSnapshot(snapshot, file, this.ignore, Date.now());
+      return [
+        ...notes.map((note) => toViolation(note, fails([note], this.failOn))),
+        ...toGaps(notChecked, resourceOf(snapshot.subject)),
+      ];
+    });
   }
 }

@@ -1,5 +1,5 @@
 import { checkPaths, type Live } from '../../api/check.js';
-import { causesToIgnore, fails } from '../../api/judge.js';
+import { causesToIgnore, countGroups, fails } from '../../api/judge.js';
 import type { Report, Severity } from '../../core/model/note.js';
 import { counted, listed } from '../../core/text/words.js';
 import type { Checkable } from '../../readers/checkable.js';
@@ -27,20 +27,25 @@ function toParameter(text: string): [string, string] {
   return [name, value];
 }
 
-function summaryOf({ notes, notChecked }: Report, files: readonly Checkable[]): string {
-  const groups = files.flatMap(({ snapshots }) => snapshots).filter(({ group }) => group.state === 'known').length;
+function verdictOf({ notes, notChecked }: Report, groups: number, files: number): string {
   const count = (wanted: Severity): number => notes.filter(({ severity }) => severity === wanted).length;
   const found = [
     counted(count('error'), 'error'),
     counted(count('warning'), 'warning'),
     counted(count('info'), 'hint'),
   ];
-  const where = `${counted(groups, 'Auto Scaling group')} in ${counted(files.length, 'file')}`;
+  const where = `${counted(groups, 'Auto Scaling group')} in ${counted(files, 'file')}`;
   const findings = listed(found.filter((text) => !text.startsWith('0 ')));
   // A shifted list needs no group.
-  if (notes.length > 0) return `Checked ${groups === 0 ? counted(files.length, 'file') : where}: ${findings}.`;
-  if (groups === 0) return `Found ${where}.`;
+  if (notes.length > 0) return `Checked ${groups === 0 ? counted(files, 'file') : where}: ${findings}.`;
+  if (groups === 0) return `${notChecked.length > 0 ? 'Checked' : 'Found'} ${where}.`;
   return `Checked ${where}: no problems found${notChecked.length > 0 ? ' in what could be checked' : ''}.`;
+}
+
+function summaryOf(report: Report, files: readonly Checkable[]): string {
+  const { checked, leftOut } = countGroups(files);
+  const verdict = verdictOf(report, checked, files.length);
+  return leftOut === 0 ? verdict : `${verdict} A tag leaves out ${counted(leftOut, 'group')}.`;
 }
 
 async function liveOf(options: CheckFlags, io: Io): Promise<Live | undefined> {

@@ -5,7 +5,7 @@ import { distinct } from '../../core/model/lists.js';
 import type { Checkable } from '../checkable.js';
 import { decode } from '../input/read-text.js';
 import { UserError } from '../input/user-error.js';
-import { dig, isObject, member, textOf } from '../json.js';
+import { dig, isObject, itemsOf, member, textOf } from '../json.js';
 import { parseJsonTemplate } from './parse-json-template.js';
 import type { Parsed } from './parsed.js';
 import { isTemplate, readTemplate, type TemplateOptions } from './read-template.js';
@@ -23,10 +23,6 @@ function readJson(file: string): { text: string; value: unknown } {
   }
 }
 
-function valuesOf(value: unknown): unknown[] {
-  return isObject(value) ? Object.values(value) : [];
-}
-
 /** Positions cost far more than JSON.parse, and most stacks have no group. */
 function withPositions(name: string, text: string, value: unknown): Parsed {
   let parsed: Parsed | undefined;
@@ -40,24 +36,29 @@ function withPositions(name: string, text: string, value: unknown): Parsed {
 }
 
 /** The templates of nested stacks, at any depth, are assets of the stack at the top. */
-function nestedTemplates(template: string): string[] {
+function nestedTemplates(template: string): { asset: string; file: string }[] {
   const manifest = template.replace(/\.template\.json$/, '.assets.json');
   if (manifest === template || !existsSync(manifest)) return [];
-  const paths = valuesOf(member(readJson(manifest).value, 'files')).map((file) => textOf(dig(file, 'source', 'path')));
-  return distinct(paths)
-    .filter((path) => path.endsWith('.nested.template.json'))
-    .map((path) => join(dirname(template), path));
+  const files = member(readJson(manifest).value, 'files');
+  return Object.entries(isObject(files) ? files : {}).flatMap(([id, file]) => {
+    const path = textOf(dig(file, 'source', 'path'));
+    return path?.endsWith('.nested.template.json') ? [{ asset: id, file: join(dirname(template), path) }] : [];
+  });
 }
 
 /** A synthesized stack and the stacks nested in it. */
 export function readStack(template: string, options: TemplateOptions): Checkable[] {
+  const nested = nestedTemplates(template);
+  const nestedAssets = nested.map(({ asset }) => asset);
   const read = (file: string, own: TemplateOptions): Checkable => {
     const { text, value } = readJson(file);
     // The CDK leaves Resources out of a stack that has none.
-    const parsed = withPositions(file, text, isTemplate(value) ? value : {});
-    return readTemplate(parsed, file, { ...own, fromAssembly: true });
+    const isEmpty = isObject(value) && value.Resources === undefined;
+    if (!isTemplate(value) && !isEmpty) throw new UserError(`${file}: not a template. ${SYNTH_AGAIN}`);
+    return readTemplate(withPositions(file, text, isEmpty ? {} : value), file, { ...own, nestedAssets });
   };
-  return [read(template, options), ...nestedTemplates(template).map((file) => read(file, { region: options.region }))];
+  const inner = distinct(nested.map(({ file }) => file));
+  return [read(template, options), ...inner.map((file) => read(file, { region: options.region }))];
 }
 
 export function isAssembly(folder: string): boolean {
@@ -67,9 +68,10 @@ export function isAssembly(folder: string): boolean {
 /** Every stack of a cloud assembly, and of the assemblies of its stages. */
 export function readAssembly(folder: string, options: TemplateOptions): Checkable[] {
   const file = join(folder, 'manifest.json');
-  const artifacts = member(readJson(file).value, 'artifacts');
+  const manifest = readJson(file).value;
+  const artifacts = member(manifest, 'artifacts');
   if (!isObject(artifacts)) throw new UserError(`${file}: not the manifest of a cloud assembly. ${SYNTH_AGAIN}`);
-  return Object.entries(artifacts).flatMap(([id, artifact]) => {
+  const stacks = Object.entries(artifacts).flatMap(([id, artifact]) => {
     const property = (name: string): string | undefined => textOf(dig(artifact, 'properties', name));
     const type = member(artifact, 'type');
     if (type === 'cdk:cloud-assembly') {
@@ -86,4 +88,10 @@ export function readAssembly(folder: string, options: TemplateOptions): Checkabl
       stackName: property('stackName') ?? id,
     });
   });
+  if (itemsOf(member(manifest, 'missing')).length > 0) {
+    stacks[0]?.notChecked.push(
+      `${file}: the values of lookups that the CDK has not made yet (the stacks hold dummy values)`,
+    );
+  }
+  return stacks;
 }

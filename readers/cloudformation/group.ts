@@ -51,8 +51,9 @@ function readTraffic(
 
 function readTags(r: Reading, properties: Cell): Pick<Group, 'tags' | 'propagatedTagKeys'> {
   const tags = r.items(r.at(properties, 'Tags')).flatMap((tag) => {
-    const [key, value = '', propagates] = ['Key', 'Value', 'PropagateAtLaunch'].map((n) => scalarOf(r.at(tag, n)));
-    return key === undefined ? [] : [{ key, value, propagates: propagates === 'true' }];
+    const key = r.literal(r.at(tag, 'Key'));
+    const value = scalarOf(r.at(tag, 'Value')) ?? '';
+    return key === undefined ? [] : [{ key, value, propagates: r.flag(r.at(tag, 'PropagateAtLaunch')) }];
   });
   return {
     tags: Object.fromEntries(tags.map(({ key, value }) => [key, value])),
@@ -62,7 +63,7 @@ function readTags(r: Reading, properties: Cell): Pick<Group, 'tags' | 'propagate
 
 function isWeighted(r: Reading, properties: Cell): boolean {
   const overrides = r.items(r.at(properties, 'MixedInstancesPolicy', 'LaunchTemplate', 'Overrides'));
-  const differs = (cell: Cell, plain: string): boolean => isUnknown(cell) || (scalarOf(cell) ?? plain) !== plain;
+  const differs = (cell: Cell, plain: string): boolean => (r.text(cell) ?? plain) !== plain || isUnknown(cell);
   return (
     differs(r.at(properties, 'DesiredCapacityType'), 'units') ||
     overrides.some((override) => differs(r.at(override, 'WeightedCapacity'), '1'))
@@ -85,6 +86,7 @@ export function readGroup(r: Reading, resource: Resource, name: string): Group {
   const at = (...steps: string[]): Cell => r.at(properties, ...steps);
   const checks = r.text(at('HealthCheckType'), 'healthCheckType') ?? 'EC2';
   const maintenance = at('InstanceMaintenancePolicy');
+  if (maintenance.gap) r.miss(maintenance);
   const group = readSettings(r, 'group', properties, {
     ...emptyGroup(name),
     weighted: isWeighted(r, properties),
@@ -100,7 +102,7 @@ export function readGroup(r: Reading, resource: Resource, name: string): Group {
     warmPool: attached(r, resource, 'warmPool').map(({ properties: pool }) => ({
       state: r.text(r.at(pool, 'PoolState')),
     }))[0],
-    serviceRole: scalarOf(at('ServiceLinkedRoleARN')) || undefined,
+    serviceRole: r.literal(at('ServiceLinkedRoleARN')) || undefined,
     ...readTags(r, properties),
   });
   return { ...group, defaultWarmup: group.defaultWarmup === -1 ? undefined : group.defaultWarmup };

@@ -1,6 +1,6 @@
 import type { LaunchSettings, Volume } from '../../core/model/launch.js';
 import { distinct } from '../../core/model/lists.js';
-import { type Cell, isSet, isUnknown, scalarOf } from './cell.js';
+import { type Cell, isSet, isUnknown } from './cell.js';
 import { linkSecurityGroup } from './links.js';
 import type { Reading } from './reading.js';
 import { readSettings } from './settings.js';
@@ -10,7 +10,7 @@ function readVolumes(r: Reading, place: 'templateVolume' | 'configurationVolume'
   return r.items(mappings, { setting: 'deviceName', of }).flatMap((mapping): Volume[] => {
     const device = r.text(r.at(mapping, 'DeviceName'), { setting: 'deviceName', of });
     const omitted = r.at(mapping, 'NoDevice');
-    const isOmitted = isUnknown(omitted) || (isSet(omitted) && scalarOf(omitted) !== 'false');
+    const isOmitted = (r.literal(omitted) !== 'false' && isSet(omitted)) || isUnknown(omitted);
     if (device === undefined || isOmitted) return [];
     const ebs = (name: string): Cell => r.at(mapping, 'Ebs', name);
     const own = {
@@ -42,7 +42,7 @@ export function readTemplateData(r: Reading, data: Cell, of: string): LaunchSett
   const onInterfaces = r.items(at('NetworkInterfaces')).map((one) => r.at(one, 'Groups'));
   const tags = r
     .items(at('TagSpecifications'))
-    .filter((one) => scalarOf(r.at(one, 'ResourceType')) === 'instance')
+    .filter((one) => r.text(r.at(one, 'ResourceType')) === 'instance')
     .flatMap((one) => r.items(r.at(one, 'Tags')));
   const own = {
     securityGroups: readSecurityGroups(r, [at('SecurityGroupIds'), at('SecurityGroups'), ...onInterfaces], of),

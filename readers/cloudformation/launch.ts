@@ -47,7 +47,9 @@ function readSource(r: Reading, origin: Origin, key: string, overrides: Cell[]):
   if (version) r[version.gap ? 'miss' : 'use'](version, { setting: 'templateVersion', of: key });
   const types = overrides.map((override) => r.at(override, 'InstanceType')).filter((t) => isSet(t) || isUnknown(t));
   const holders = [...overrides, ...(resource && types.length === 0 ? [dataOf(r, resource)] : [])];
-  const requirements = holders.map((holder) => r.at(holder, 'InstanceRequirements')).find(isSet);
+  const asked = holders.map((holder) => r.at(holder, 'InstanceRequirements'));
+  for (const one of asked.filter(isUnknown)) r.miss(one);
+  const requirements = asked.find(isSet);
   if (requirements) r.miss(withGap(requirements, 'Auto Scaling chooses the types'));
   const names = distinct(types.map((type) => r.text(type, { setting: 'instanceTypes', of: key })));
   return {

@@ -30,7 +30,7 @@ function followOrMark<T>(r: Reading, cell: Cell, target: Target, link: Link<T>):
 
 function vpcOf(r: Reading, { properties }: Resource): string | undefined {
   const cell = r.at(properties, 'VpcId');
-  const text = scalarOf(cell);
+  const text = r.literal(cell);
   return r.resources.find(cell, 'vpc')?.id ?? (text?.startsWith('vpc-') ? text : undefined);
 }
 
@@ -65,6 +65,7 @@ export function linkTargetGroup(r: Reading, cell: Cell): string | undefined {
     describe: (resource) => {
       const text = (...steps: string[]): string | undefined => scalarOf(r.at(resource.properties, ...steps));
       const number = (name: string): number | undefined => Number(text(name)) || undefined;
+      const timing = (name: string): number | undefined => r.number(r.at(resource.properties, name));
       return known({
         name: resource.id,
         vpc: vpcOf(r, resource),
@@ -73,9 +74,9 @@ export function linkTargetGroup(r: Reading, cell: Cell): string | undefined {
         port: number('HealthCheckPort') ?? number('Port'),
         checkPath: text('HealthCheckPath'),
         checkCodes: text('Matcher', 'HttpCode'),
-        checkInterval: number('HealthCheckIntervalSeconds'),
+        checkInterval: timing('HealthCheckIntervalSeconds'),
         healthyThreshold: number('HealthyThresholdCount'),
-        unhealthyThreshold: number('UnhealthyThresholdCount'),
+        unhealthyThreshold: timing('UnhealthyThresholdCount'),
       });
     },
   });

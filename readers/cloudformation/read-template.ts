@@ -3,7 +3,7 @@ import { distinct } from '../../core/model/lists.js';
 import { emptySnapshot, type Snapshot } from '../../core/model/snapshot.js';
 import { listed } from '../../core/text/words.js';
 import type { Checkable } from '../checkable.js';
-import { dig, isObject, member, textOf } from '../json.js';
+import { dig, isObject, member } from '../json.js';
 import { scalarOf } from './cell.js';
 import { readDeploy } from './deploy.js';
 import type { Scope } from './evaluate.js';
@@ -14,17 +14,15 @@ import type { Parsed } from './parsed.js';
 import { constructOf, placeNote, type ReadGroup } from './place-note.js';
 import { createReading } from './reading.js';
 import { type Resource, type Resources, readResources } from './resources.js';
+import { unreadParts } from './unread.js';
 
 export interface TemplateOptions {
   parameters?: ParameterValues;
   region?: string;
   stackName?: string;
-  /** Set for a template of a cloud assembly, whose nested stacks are read beside it. */
-  fromAssembly?: boolean;
+  /** Set for a template of a cloud assembly: the asset ids of the nested stacks that are read beside it. */
+  nestedAssets?: readonly string[];
 }
-
-/** Transforms that leave groups as they are written, or that we work out ourselves. */
-const HARMLESS_TRANSFORM = /^AWS::(LanguageExtensions|Serverless-|SecretsManager-|CodeDeployBlueGreen)/;
 
 export function isTemplate(value: unknown): boolean {
   return isObject(member(value, 'Resources'));
@@ -73,7 +71,7 @@ export function readTemplate(parsed: Parsed, file: string, options: TemplateOpti
   const { value: template } = parsed;
   const scope = scopeOf(template, file, options);
   const resources = readResources(scope, file);
-  const dialect = options.fromAssembly || isSynthesized(template, resources) ? 'cdk' : 'cloudformation';
+  const dialect = options.nestedAssets || isSynthesized(template, resources) ? 'cdk' : 'cloudformation';
   const declared = resources.all.filter(({ kind }) => kind === 'group');
   const groups = new Map(
     declared
@@ -83,18 +81,7 @@ export function readTemplate(parsed: Parsed, file: string, options: TemplateOpti
         return [group.id, readOne(scope, resources, group, () => emptySnapshot('template', subject, dialect))];
       }),
   );
-  const macros = [member(template, 'Transform') ?? []]
-    .flat()
-    .map((transform) => textOf(transform) ?? textOf(member(transform, 'Name')) ?? 'a transform')
-    .filter((name) => !HARMLESS_TRANSFORM.test(name));
-  const stacks = options.fromAssembly ? [] : resources.all.filter(({ kind }) => kind === 'stack');
-  const skipped = declared.filter(({ created }) => created.value === false);
-  const notChecked = [
-    ...macros.map((name) => `what the macro ${name} changes`),
-    ...resources.notChecked,
-    ...stacks.map(({ id }) => `the nested stack ${id} (check its own template)`),
-    ...skipped.map(({ id }) => `${id} (its Condition is false with these parameters)`),
-  ];
+  const notChecked = unreadParts(parsed, scope, resources, options.nestedAssets);
   const parameters = member(template, 'Parameters');
   return {
     snapshots: [...groups.values()].map(({ snapshot }) => snapshot),

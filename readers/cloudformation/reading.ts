@@ -25,6 +25,8 @@ export interface Reading {
   /** Records that the cell's value cannot be judged. */
   miss(cell: Cell, target?: Target): undefined;
   text(cell: Cell, target?: Target): string | undefined;
+  /** As `text`, for a value that may also name a resource of the template. Only a gap is recorded. */
+  literal(cell: Cell): string | undefined;
   number(cell: Cell, target?: Target): number | undefined;
   flag(cell: Cell, target?: Target): boolean | undefined;
   /** An ISO 8601 duration, such as PT15M. */
@@ -94,6 +96,7 @@ export function createReading(scope: Scope, resources: Resources, snapshot: Snap
       return undefined;
     },
     text: typed((text) => text),
+    literal: (cell) => (cell.gap ? reading.miss(cell) : scalarOf(cell)),
     number: typed(toNumber),
     flag: typed(toFlag),
     seconds: typed(toSeconds),

@@ -15,6 +15,8 @@ export const TYPES = {
   schedule: 'AWS::AutoScaling::ScheduledAction',
   warmPool: 'AWS::AutoScaling::WarmPool',
   stack: 'AWS::CloudFormation::Stack',
+  stackSet: 'AWS::CloudFormation::StackSet',
+  application: 'AWS::Serverless::Application',
   alarm: 'AWS::CloudWatch::Alarm',
   compositeAlarm: 'AWS::CloudWatch::CompositeAlarm',
   keyPair: 'AWS::EC2::KeyPair',
@@ -124,6 +126,12 @@ export function nameOf(scope: Scope, { kind, properties }: Resource): Cell | und
   return property === undefined ? undefined : get(scope, properties, property);
 }
 
+/** The cell that names the resource's group, if its kind belongs to one. */
+export function ownerOf(scope: Scope, { kind, properties }: Resource): Cell | undefined {
+  const steps = OWNERS[kind];
+  return steps && get(scope, properties, ...steps);
+}
+
 export function readResources(scope: Scope, file: string): Resources {
   const notChecked: string[] = [];
   const all: Resource[] = [];
@@ -145,9 +153,9 @@ export function readResources(scope: Scope, file: string): Resources {
     const [found, rival] = key === undefined ? [byId.get(cell.resource ?? '')] : (byName.get(key) ?? []);
     return found?.kind === kind && !rival ? found : undefined;
   };
-  const attached = groupBy(made, ({ kind, properties }) => {
-    const steps = OWNERS[kind];
-    return steps && find(get(scope, properties, ...steps), 'group');
+  const attached = groupBy(made, (resource) => {
+    const owner = ownerOf(scope, resource);
+    return owner && find(owner, 'group');
   });
   return { all, find, attachedTo: (group) => attached.get(group) ?? [], notChecked };
 }

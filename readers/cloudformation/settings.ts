@@ -53,6 +53,7 @@ export function readSettings<P extends Place, Own>(
 ): ReadFields<P> & Own {
   const fields = readFields(place, 'cloudformation', (setting, paths) => {
     const cells = paths.flatMap((path) => cellsAt(r, block, path));
+    for (const one of cells.filter(({ gap }) => gap && cells.length > 1)) r.miss(one);
     const cell = cells.find(scalarOf) ?? cells.find(isSet) ?? cells.find(isUnknown) ?? cells[0];
     return cell && PARSERS[entryOf(setting).type](r, cell, { setting, ...holder });
   });

@@ -2,7 +2,7 @@ import type { Deploy } from '../../core/model/deploy.js';
 import { distinct } from '../../core/model/lists.js';
 import { dig, member } from '../json.js';
 import { isCreated, type Plan } from './plan.js';
-import { isWithheld, type Reading, skipValue } from './reading.js';
+import { isWithheld, type Reading, read, skipValue } from './reading.js';
 import { readSettings } from './settings.js';
 import { referencesOf, trace } from './trace.js';
 import { at, each, isUnknown, markAt, number, placeOf, text, type Value, valuesOf } from './value.js';
@@ -17,6 +17,8 @@ function alarmsOf(reading: Reading, list: Value): { name: string; isNew: boolean
   const pending = items.some(isUnknown) || isUnknown(list);
   const traced = pending ? [...trace(list).resources].filter(({ type }) => ALARM_TYPES.includes(type)) : [];
   if (pending && traced.length === 0) skipValue(reading, { ...list, unknown: true }, 'refreshAlarms');
+  const secret = found.find(({ item }) => isWithheld(item));
+  if (secret) skipValue(reading, secret.item, 'refreshAlarms');
   return [...found, ...traced.map((alarm) => ({ item: at(valuesOf(alarm), 'alarm_name'), alarm }))].map(
     ({ item, alarm }) => ({
       name: text(item) ?? alarm?.address ?? placeOf(item),
@@ -34,7 +36,7 @@ function refreshOf(reading: Reading, group: Value): Pick<Deploy, 'refresh' | 'ne
     alarms: distinct(alarms.map(({ name }) => name)),
   });
   return {
-    refresh: { strategy: text(at(block, 'strategy')), preferences },
+    refresh: { strategy: read(reading, at(block, 'strategy'), text), preferences },
     // Creating a group starts no refresh, so by the first one its alarms have had time to get data.
     newAlarms: isCreated(group.resource) ? [] : distinct(alarms.filter(({ isNew }) => isNew).map(({ name }) => name)),
   };
@@ -66,10 +68,11 @@ function sizeDriftOf(size: Value, plan: Plan): Deploy['sizeDrift'] {
 /** What Terraform does around the group: its waits, its refresh, and the size that it writes. */
 export function deployOf(reading: Reading, group: Value, plan: Plan): Omit<Deploy, 'unresolved'> {
   const size = at(group, 'desired_capacity');
+  const targets = ['min_elb_capacity', 'wait_for_elb_capacity'].map((name) => at(group, name));
   return {
     tool: 'terraform',
     ...readSettings(reading, 'deploy', group, {}),
-    waitsForLoadBalancer: ['min_elb_capacity', 'wait_for_elb_capacity'].some((name) => Boolean(at(group, name).raw)),
+    waitsForLoadBalancer: targets.some((target) => read(reading, target, ({ raw }) => Boolean(raw))),
     ...refreshOf(reading, group),
     writesDesired: isWritten(size, plan) && (!isUnknown(size) || isWithheld(size)),
     sizeDrift: sizeDriftOf(size, plan),

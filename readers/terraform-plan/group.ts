@@ -7,7 +7,7 @@ import { deployOf } from './deploy.js';
 import { launchOf } from './launch.js';
 import type { Links } from './links.js';
 import { isCreated, type Plan, type Resource } from './plan.js';
-import { isWithheld, type Reading, read, skipValue } from './reading.js';
+import { isWithheld, type Reading, read, skipUnknownBlocks, skipValue } from './reading.js';
 import { idOf, idsOf, SUBNET, TARGET_GROUP } from './referents.js';
 import { readSettings } from './settings.js';
 import { at, each, flag, isUnknown, number, placeOf, text, texts, type Value, valuesOf } from './value.js';
@@ -26,20 +26,19 @@ function namesOf(value: Value): string[] {
 function trafficOf(reading: Reading, values: Value, joined: Joined, strays: Resource[]): Traffic {
   const sources = [values, ...joined('traffic')].flatMap((one) => each(at(one, 'traffic_source')));
   const identifiers = (matches: (type?: string) => boolean): Value[] =>
-    sources.filter((one) => matches(text(at(one, 'type')))).map((one) => at(one, 'identifier'));
+    sources.filter((one) => matches(read(reading, at(one, 'type'), text))).map((one) => at(one, 'identifier'));
   const attached = (...names: string[]): Value[] =>
     joined('attachment').flatMap((one) => names.map((name) => at(one, name)));
   const arns = [...attached('lb_target_group_arn', 'alb_target_group_arn'), ...identifiers((type) => type === 'elbv2')];
   const own = at(values, 'load_balancers');
   const classic = [own, ...attached('elb'), ...identifiers((type) => type === 'elb')];
-  if (isWithheld(own)) skipValue(reading, own, 'loadBalancers');
   if (strays.length > 0) reading.unresolved.add('targetGroups');
   return {
     targetGroups: distinct([
       ...idsOf(reading, at(values, 'target_group_arns'), TARGET_GROUP),
       ...arns.map((arn) => idOf(reading, arn, TARGET_GROUP)),
     ]),
-    loadBalancers: distinct(classic.flatMap(namesOf)),
+    loadBalancers: distinct(classic.flatMap((one) => read(reading, one, namesOf, 'loadBalancers'))),
     otherTrafficSources: [
       ...identifiers((type) => type !== 'elb' && type !== 'elbv2').flatMap(namesOf),
       ...strays.map(({ address }) => address),
@@ -47,13 +46,13 @@ function trafficOf(reading: Reading, values: Value, joined: Joined, strays: Reso
   };
 }
 
-function tagsOf(values: Value, joined: Joined): Pick<Group, 'tags' | 'propagatedTagKeys'> {
+function tagsOf(reading: Reading, values: Value, joined: Joined): Pick<Group, 'tags' | 'propagatedTagKeys'> {
   const tags = [values, ...joined('tag')]
     .flatMap((one) => each(at(one, 'tag')))
     .map((tag) => ({
-      key: text(at(tag, 'key')),
+      key: read(reading, at(tag, 'key'), text),
       value: text(at(tag, 'value')) ?? '',
-      propagated: flag(at(tag, 'propagate_at_launch')),
+      propagated: read(reading, at(tag, 'propagate_at_launch'), flag),
     }));
   return {
     tags: Object.fromEntries(tags.flatMap(({ key, value }) => (key === undefined ? [] : [[key, value]]))),
@@ -61,8 +60,18 @@ function tagsOf(values: Value, joined: Joined): Pick<Group, 'tags' | 'propagated
   };
 }
 
-function groupSettings(reading: Reading, values: Value, traffic: Traffic): Partial<Group> {
+/** Unless its units are known to be instances, no cause may count them as such. */
+function isWeighted(reading: Reading, values: Value): boolean {
   const overrides = each(at(values, 'mixed_instances_policy', 'launch_template', 'override'));
+  const unit = at(values, 'desired_capacity_type');
+  const weights = overrides.map((override) => at(override, 'weighted_capacity'));
+  const withheld = [unit, ...weights].find(isWithheld);
+  if (withheld) skipValue(reading, withheld);
+  return Boolean(withheld) || (text(unit) ?? 'units') !== 'units' || weights.some((one) => (number(one) ?? 1) !== 1);
+}
+
+function groupSettings(reading: Reading, values: Value, traffic: Traffic): Partial<Group> {
+  skipUnknownBlocks(reading, values, ['tag', 'instance_maintenance_policy']);
   const [maintenance] = each(at(values, 'instance_maintenance_policy'));
   const [warmPool] = each(at(values, 'warm_pool'));
   const subnets = idsOf(reading, at(values, 'vpc_zone_identifier'), SUBNET);
@@ -70,9 +79,7 @@ function groupSettings(reading: Reading, values: Value, traffic: Traffic): Parti
   const suspended = read(reading, at(values, 'suspended_processes'), texts, 'suspendedProcesses');
   const group = readSettings(reading, 'group', values, {
     ...traffic,
-    weighted:
-      (text(at(values, 'desired_capacity_type')) ?? 'units') !== 'units' ||
-      overrides.some((one) => (number(at(one, 'weighted_capacity')) ?? 1) !== 1),
+    weighted: isWeighted(reading, values),
     subnets,
     // Beside subnets the zones are computed, and the plan keeps the old ones when the subnets change.
     zones: subnets.length > 0 ? [] : read(reading, zones, texts, 'availabilityZones'),
@@ -81,11 +88,11 @@ function groupSettings(reading: Reading, values: Value, traffic: Traffic): Parti
       .map((type) => type.trim()),
     suspended: suspended.map((process) => ({ process })),
     maintenancePolicy: maintenance && {
-      minHealthy: number(at(maintenance, 'min_healthy_percentage')),
-      maxHealthy: number(at(maintenance, 'max_healthy_percentage')),
+      minHealthy: read(reading, at(maintenance, 'min_healthy_percentage'), number),
+      maxHealthy: read(reading, at(maintenance, 'max_healthy_percentage'), number),
     },
-    warmPool: warmPool && { state: text(at(warmPool, 'pool_state')) },
-    serviceRole: text(at(values, 'service_linked_role_arn')),
+    warmPool: warmPool && { state: read(reading, at(warmPool, 'pool_state'), text) },
+    serviceRole: read(reading, at(values, 'service_linked_role_arn'), text),
   });
   // Once a group is applied, the provider stores 0 for a warm-up that was never set.
   const { defaultWarmup = -1 } = group;
@@ -107,16 +114,16 @@ function hooksOf(reading: Reading, values: Value, joined: Joined): Hook[] {
         name: text(at(hook, 'name')) ?? placeOf(at(hook, 'name')),
         transition: text(transition)?.endsWith('LAUNCHING') ? 'launching' : 'terminating',
         heartbeat: settings.heartbeat || 3600,
-        defaultResult: text(at(hook, 'default_result')) ?? 'ABANDON',
+        defaultResult: read(reading, at(hook, 'default_result'), text) ?? 'ABANDON',
       },
     ];
   });
 }
 
-function scalersOf(joined: Joined): Scaler[] {
+function scalersOf(reading: Reading, joined: Joined): Scaler[] {
   const named = (kind: Scaler['kind'], attribute: string): Scaler[] =>
     joined(kind)
-      .filter((one) => flag(at(one, 'enabled')) !== false)
+      .filter((one) => read(reading, at(one, 'enabled'), flag) !== false)
       .map((one) => ({ kind, name: text(at(one, attribute)) ?? one.resource.address }));
   return [...named('policy', 'name'), ...named('schedule', 'scheduled_action_name')];
 }
@@ -140,11 +147,11 @@ export function groupSnapshot(
   snapshot.group = known({
     ...emptyGroup(name),
     ...groupSettings(reading, values, trafficOf(reading, values, joined, strays)),
-    ...tagsOf(values, joined),
+    ...tagsOf(reading, values, joined),
   });
   snapshot.launch = launchOf(reading, values);
   snapshot.hooks = known(hooksOf(reading, values, joined));
-  snapshot.scalers = known(scalersOf(joined));
+  snapshot.scalers = known(scalersOf(reading, joined));
   snapshot.deploy = { ...deployOf(reading, values, plan), unresolved: [...reading.unresolved] };
   snapshot.notChecked = distinct(snapshot.notChecked);
   return snapshot;

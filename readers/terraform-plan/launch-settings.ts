@@ -2,25 +2,38 @@ import { lookUp } from '../../core/model/fact.js';
 import type { LaunchSettings, Volume } from '../../core/model/launch.js';
 import { distinct } from '../../core/model/lists.js';
 import { isObject } from '../json.js';
-import { isWithheld, type Reading, read, skip } from './reading.js';
+import { isWithheld, type Reading, read, skip, skipUnknownBlocks } from './reading.js';
 import { idsOf, SECURITY_GROUP } from './referents.js';
 import { readSettings } from './settings.js';
 import { at, each, flag, number, placeOf, text, type Value } from './value.js';
 
 type VolumePlace = 'templateVolume' | 'configurationVolume';
 
+const TEMPLATE_BLOCKS = [
+  'block_device_mappings',
+  'capacity_reservation_specification',
+  'hibernation_options',
+  'iam_instance_profile',
+  'instance_market_options',
+  'instance_requirements',
+  'network_interfaces',
+  'placement',
+  'tag_specifications',
+];
+
 function volumeOf(reading: Reading, place: VolumePlace, mapping: Value, device: string): Volume {
   const ebs = place === 'templateVolume' ? at(mapping, 'ebs') : mapping;
   const [type, iops] = [at(ebs, 'volume_type'), at(ebs, 'iops')];
   // A type and its IOPS are judged together, and an unknown one would read as one that is left out.
   const isWhole = !isWithheld(type) && !isWithheld(iops);
+  const speed = { type: read(reading, type, text), iops: read(reading, iops, number) || undefined };
   // Once a template is applied, the provider stores 0 for a number that was never set.
   const volume = readSettings(reading, place, mapping, {
     device,
-    virtualName: text(at(mapping, 'virtual_name')),
-    ...(isWhole && { type: text(type), iops: number(iops) || undefined }),
-    snapshotId: text(at(ebs, 'snapshot_id')),
-    encrypted: flag(at(ebs, 'encrypted')),
+    virtualName: read(reading, at(mapping, 'virtual_name'), text),
+    ...(isWhole && speed),
+    snapshotId: read(reading, at(ebs, 'snapshot_id'), text),
+    encrypted: read(reading, at(ebs, 'encrypted'), flag),
   });
   return { ...volume, size: volume.size || undefined };
 }
@@ -28,7 +41,8 @@ function volumeOf(reading: Reading, place: VolumePlace, mapping: Value, device: 
 function volumesOf(reading: Reading, place: VolumePlace, mappings: Value): Volume[] {
   return each(mappings).flatMap((mapping) => {
     const device = read(reading, at(mapping, 'device_name'), text, 'deviceName');
-    return device === undefined || at(mapping, 'no_device').raw ? [] : volumeOf(reading, place, mapping, device);
+    const isOmitted = read(reading, at(mapping, 'no_device'), ({ raw }) => Boolean(raw));
+    return device === undefined || isOmitted ? [] : volumeOf(reading, place, mapping, device);
   });
 }
 
@@ -42,14 +56,18 @@ function rootVolume(reading: Reading, block: Value, imageId: string | undefined)
   });
 }
 
-function instanceTagKeys(values: Value): string[] {
+function keysOf({ raw, sensitive }: Value): string[] {
+  return isObject(raw) && sensitive !== true ? Object.keys(raw) : [];
+}
+
+function instanceTagKeys(reading: Reading, values: Value): string[] {
   return each(at(values, 'tag_specifications'))
-    .filter((one) => text(at(one, 'resource_type')) === 'instance')
-    .map((one) => at(one, 'tags'))
-    .flatMap(({ raw, sensitive }) => (isObject(raw) && sensitive !== true ? Object.keys(raw) : []));
+    .filter((one) => read(reading, at(one, 'resource_type'), text) === 'instance')
+    .flatMap((one) => read(reading, at(one, 'tags'), keysOf));
 }
 
 export function templateSettings(reading: Reading, values: Value): LaunchSettings {
+  skipUnknownBlocks(reading, values, TEMPLATE_BLOCKS);
   const interfaces = each(at(values, 'network_interfaces'));
   const idsIn = (list: Value): string[] => idsOf(reading, list, SECURITY_GROUP);
   const own = [at(values, 'vpc_security_group_ids'), at(values, 'security_group_names')].flatMap(idsIn);
@@ -58,8 +76,8 @@ export function templateSettings(reading: Reading, values: Value): LaunchSetting
     version: number(at(values, 'latest_version')),
     securityGroups: distinct([...own, ...onInterfaces]),
     groupsOnInterface: onInterfaces.length > 0,
-    spot: text(at(values, 'instance_market_options', 'market_type')) === 'spot',
-    instanceTagKeys: distinct(instanceTagKeys(values)),
+    spot: read(reading, at(values, 'instance_market_options', 'market_type'), text) === 'spot',
+    instanceTagKeys: distinct(instanceTagKeys(reading, values)),
     volumes: volumesOf(reading, 'templateVolume', at(values, 'block_device_mappings')),
   });
 }

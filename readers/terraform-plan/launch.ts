@@ -4,7 +4,7 @@ import { distinct, groupBy } from '../../core/model/lists.js';
 import { listed } from '../../core/text/words.js';
 import { configurationSettings, templateSettings } from './launch-settings.js';
 import { isCreated, type Resource } from './plan.js';
-import { type Reading, read, skip } from './reading.js';
+import { type Reading, read, skip, skipValue } from './reading.js';
 import { readSettings } from './settings.js';
 import { isPending, referencesOf } from './trace.js';
 import { at, each, flag, isUnknown, number, text, type Value, valuesOf } from './value.js';
@@ -50,7 +50,7 @@ function templateUse(
   const resource = find(chosen);
   const withheld = isPending(versionValue) || versionValue.sensitive === true;
   const computed = referencesOf(versionValue.expression).some((one) => one.endsWith('.latest_version'));
-  if (withheld && !computed) reading.unresolved.add('templateVersion');
+  if (withheld && !computed) skipValue(reading, versionValue, 'templateVersion');
   const version = withheld ? undefined : (text(versionValue) ?? '$Default');
   if (!resource) return outside({ kind: 'template', [byName ? 'name' : 'id']: text(chosen), version }, chosen);
   const values = valuesOf(resource);

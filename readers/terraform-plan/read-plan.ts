@@ -13,13 +13,24 @@ export function isTerraformJson(value: unknown): boolean {
   return terraformKind(value) !== undefined;
 }
 
+/** These can hold a group that is not an aws_autoscaling_group, with what to do about each. */
+const OTHER_HOLDERS = {
+  awscc_autoscaling_auto_scaling_group: 'only groups of the aws provider are read',
+  aws_cloudformation_stack: 'check its own template',
+  aws_cloudformation_stack_set: 'check its own template',
+};
+
 /** What the plan itself says that it leaves out. */
 function omissionsOf(value: unknown, file: string): string[] {
   const deferred = itemsOf(member(value, 'deferred_changes')).flatMap(
     (entry) => textOf(dig(entry, 'resource_change', 'address')) ?? [],
   );
   const partial = member(value, 'complete') === false && deferred.length === 0;
+  const planned = dig(value, 'planned_values', 'root_module');
+  const hasResources = ['resources', 'child_modules'].some((key) => itemsOf(member(planned, key)).length > 0);
+  const lacksChanges = hasResources && itemsOf(member(value, 'resource_changes')).length === 0;
   return [
+    ...(lacksChanges ? [`the resources of ${file} (it has no resource_changes, as after -refresh-only)`] : []),
     ...deferred.map((address) => `${address} (deferred to a later plan)`),
     ...(partial ? [`the resources that ${file} leaves out (it is a partial plan, as -target makes)`] : []),
   ];
@@ -42,6 +53,9 @@ export function readPlan(value: unknown, file: string): { snapshots: Snapshot[];
     snapshots: [...shifts, ...groups.map((group) => groupSnapshot(group, { plan, links, companions, file }))],
     notChecked: [
       ...omissionsOf(value, file),
+      ...Object.entries(OTHER_HOLDERS).flatMap(([type, why]) =>
+        links.ofType(type).flatMap(({ address, managed }) => (managed ? `${address} (${why})` : [])),
+      ),
       ...strays.map(({ address }) => `${address} (the plan does not show which group it is for)`),
     ],
   };

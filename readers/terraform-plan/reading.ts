@@ -2,7 +2,7 @@ import type { Setting } from '../../core/model/change.js';
 import type { Snapshot } from '../../core/model/snapshot.js';
 import type { Links } from './links.js';
 import { isPending } from './trace.js';
-import { isUnknown, placeOf, type Value } from './value.js';
+import { at, each, isUnknown, placeOf, type Value } from './value.js';
 
 /** One group's snapshot while it is being filled in. */
 export interface Reading {
@@ -27,6 +27,12 @@ export function isWithheld(value: Value): boolean {
 
 /** Reads a setting. One that is withheld is recorded, so that no cause takes it for "not set". */
 export function read<T>(reading: Reading, value: Value, parse: (value: Value) => T, ...settings: Setting[]): T {
-  if (isWithheld(value)) skipValue(reading, value, ...settings);
+  const withheld = [value, ...each(value)].find(isWithheld);
+  if (withheld) skipValue(reading, withheld, ...settings);
   return parse(value);
+}
+
+/** The provider never fills these blocks in, so an unknown one is a `dynamic` block over an unknown list. */
+export function skipUnknownBlocks(reading: Reading, values: Value, names: readonly string[]): void {
+  for (const block of names.map((name) => at(values, name)).filter(isUnknown)) skipValue(reading, block);
 }

@@ -1,8 +1,8 @@
 import type { Setting } from '../../core/model/change.js';
-import { type FactsById, known, unreadable } from '../../core/model/fact.js';
+import { type FactsById, known, lookUp, unreadable } from '../../core/model/fact.js';
 import type { Snapshot } from '../../core/model/snapshot.js';
 import { publicImage, storeFact } from '../facts.js';
-import { isWithheld, type Reading, skipValue } from './reading.js';
+import { isWithheld, type Reading, read, skipValue } from './reading.js';
 import { trace } from './trace.js';
 import { at, each, flag, isUnknown, number, placeOf, text, type Value, valuesOf } from './value.js';
 
@@ -26,22 +26,22 @@ function referent<K extends keyof Snapshot, T = Snapshot[K] extends FactsById<in
 }
 
 /** A VPC that a data source has yet to read may be any VPC, so only one that the plan creates has an address. */
-function vpcOf(values: Value, { links }: Reading): string | undefined {
+function vpcOf(values: Value, reading: Reading): string | undefined {
   const value = at(values, 'vpc_id');
-  const created = isUnknown(value) ? links.one(value, ['aws_vpc']) : undefined;
-  return created?.managed ? created.address : text(value);
+  const created = isUnknown(value) ? reading.links.one(value, ['aws_vpc']) : undefined;
+  return created?.managed ? created.address : read(reading, value, text);
 }
 
 const IMAGE = referent('images', {
   setting: 'imageId',
   types: ['aws_ami', 'aws_ami_copy', 'aws_ami_from_instance', 'aws_ssm_parameter'],
-  describe: (values, id) =>
+  describe: (values, id, reading) =>
     values.resource.type === 'aws_ssm_parameter'
       ? publicImage(id, text(at(values, 'name')) ?? '')
       : {
           id,
           state: text(at(values, 'state')),
-          architecture: text(at(values, 'architecture')),
+          architecture: read(reading, at(values, 'architecture'), text),
           bootMode: text(at(values, 'boot_mode')),
           ena: flag(at(values, 'ena_support')),
           virtualization: text(at(values, 'virtualization_type')),
@@ -58,7 +58,11 @@ const IMAGE = referent('images', {
 export const SUBNET = referent('subnets', {
   setting: 'subnets',
   types: ['aws_subnet', 'aws_default_subnet'],
-  describe: (values, id, reading) => ({ id, vpc: vpcOf(values, reading), zone: text(at(values, 'availability_zone')) }),
+  describe: (values, id, reading) => ({
+    id,
+    vpc: vpcOf(values, reading),
+    zone: read(reading, at(values, 'availability_zone'), text),
+  }),
 });
 
 export const SECURITY_GROUP = referent('securityGroups', {
@@ -74,7 +78,9 @@ export const PLACEMENT_GROUP = referent('placementGroups', {
   describe: (values, name, reading) => {
     const strategy = text(at(values, 'strategy'));
     if (strategy === undefined) skipValue(reading, at(values, 'strategy'), 'placementStrategy');
-    return strategy === undefined ? undefined : { name, strategy, spreadLevel: text(at(values, 'spread_level')) };
+    const level = at(values, 'spread_level');
+    const spreadLevel = read(reading, level, text);
+    return strategy === undefined || isWithheld(level) ? undefined : { name, strategy, spreadLevel };
   },
 });
 
@@ -98,14 +104,14 @@ export const TARGET_GROUP = referent('targetGroups', {
   describe: (values, id, reading) => ({
     name: text(at(values, 'name')) ?? id,
     vpc: vpcOf(values, reading),
-    targetType: text(at(values, 'target_type')),
+    targetType: read(reading, at(values, 'target_type'), text),
     protocol: text(at(values, 'protocol')),
     port: number(at(values, 'port')),
     checkPath: text(at(values, 'health_check', 'path')),
     checkCodes: text(at(values, 'health_check', 'matcher')),
-    checkInterval: number(at(values, 'health_check', 'interval')),
+    checkInterval: read(reading, at(values, 'health_check', 'interval'), number),
     healthyThreshold: number(at(values, 'health_check', 'healthy_threshold')),
-    unhealthyThreshold: number(at(values, 'health_check', 'unhealthy_threshold')),
+    unhealthyThreshold: read(reading, at(values, 'health_check', 'unhealthy_threshold'), number),
   }),
 });
 
@@ -128,8 +134,10 @@ function record<T>(reading: Reading, kind: Referent<T>, values: Value, written?:
 export function idOf<T>(reading: Reading, value: Value, kind: Referent<T>): string | undefined {
   const linked = reading.links.one(value, kind.types);
   if (linked) {
-    const values = valuesOf(linked);
-    return record(reading, kind, values, value.sensitive === true ? linked.address : text(value));
+    const id = record(reading, kind, valuesOf(linked), value.sensitive === true ? linked.address : text(value));
+    const isDescribed = lookUp(kind.facts(reading.snapshot), id) !== undefined;
+    if (value.sensitive === true && !isDescribed) skipValue(reading, value);
+    return id;
   }
   return isWithheld(value) ? standIn(reading, kind, value) : text(value);
 }

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { App, NestedStack, Stack, Stage, Validations } from 'aws-cdk-lib';
+import { App, CfnStack, Fn, NestedStack, Stack, Stage, Validations } from 'aws-cdk-lib';
 import { AutoScalingGroup } from 'aws-cdk-lib/aws-autoscaling';
 import {
   InstanceType,
@@ -89,6 +89,24 @@ describe('AsgGuardrailChecks', () => {
       stackTemplates: [{ templatePath: join(folder, 'A.template.json') }],
     });
     expect([report.success, report.violations.map(({ severity }) => severity)]).toEqual([success, severities]);
+  });
+
+  test('says what it could not resolve, and passes, unless that is acknowledged', () => {
+    const build = (scope) => {
+      new CfnStack(scope, 'Vendor', { templateUrl: 'https://example.com/vendor.yaml' });
+      return addFarm(new NestedStack(scope, 'Inner'), Fn.importValue('size'));
+    };
+    expect(failureOf(build)).toBeUndefined();
+    const printed = console.error.mock.calls.join('\n');
+    expect(printed).toMatch(/Not checked: InstanceType \(it comes from Fn::ImportValue\).*Render\/Inner\/Farm/s);
+    expect(printed.match(/the nested stack \w+/g)).toEqual(['the nested stack Vendor']);
+
+    console.error.mockClear();
+    failureOf((scope) => {
+      build(scope);
+      Validations.of(scope).acknowledge({ id: 'asg-guardrail::not-checked', reason: 'known' });
+    });
+    expect(console.error.mock.calls.join('\n')).not.toContain('Not checked');
   });
 
   test('refuses options that would do nothing', () => {

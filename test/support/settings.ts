@@ -133,7 +133,7 @@ export function fromTemplate(given, value) {
 }
 
 /** The code behind planned values: what is unknown comes from a local value. */
-function expressionsOf(value) {
+export function expressionsOf(value) {
   if (value === plans.UNKNOWN) return plans.refs('local.later');
   if (value[0]?.constructor === Object) return value.map(expressionsOf);
   if (value.constructor !== Object) return plans.constant(value);

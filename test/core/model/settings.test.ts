@@ -6,7 +6,7 @@ import { writeSnippet } from '../../../core/dialects/snippet.js';
 import { PLACES } from '../../../core/model/setting-entry.js';
 import { SETTINGS } from '../../../core/model/settings.js';
 import { NOW } from '../../support/account.js';
-import { UNKNOWN } from '../../support/plan.js';
+import { sensitive, UNKNOWN } from '../../support/plan.js';
 import {
   DEVICE,
   fromAccount,
@@ -145,6 +145,17 @@ describe.each(CASES)('$setting at $place', (given) => {
       expect(fromPlan(given, UNKNOWN).deploy.unresolved).toContain(setting);
     });
 
+    it('is listed as not checked when a plan does not know it, or marks it or an item as sensitive', () => {
+      const own = written(given, 'terraform');
+      const withheld = [UNKNOWN, sensitive(own), ...(Array.isArray(own) ? [own.map(sensitive)] : [])];
+      // The types of the overrides are each in a block of their own.
+      for (const one of setting === 'instanceTypes' ? withheld.toSpliced(1, 1) : withheld) {
+        const { notChecked, deploy } = fromPlan(given, one);
+        expect(notChecked.join('\n')).toContain(`${inTerraform.join('.')} (`);
+        expect(deploy.unresolved).toContain(setting);
+      }
+    });
+
     it('is written for Terraform', () => {
       const text = after(snippetIn('terraform', 'plan'));
       const own = setting === 'instanceTypes' ? value[0] : written(given, 'terraform');
@@ -163,6 +174,14 @@ describe.each(CASES)('$setting at $place', (given) => {
 
     it('is unresolved when a template does not know it', () => {
       expect(fromTemplate(given, { 'Fn::ImportValue': 'shared' }).deploy.unresolved).toContain(setting);
+    });
+
+    it.each([
+      { 'Fn::ImportValue': 'shared' },
+      { 'Fn::If': ['Undeclared', written(given, 'cloudformation'), { Ref: 'AWS::NoValue' }] },
+      '{{resolve:secretsmanager:shared}}',
+    ])('is listed as not checked when a template has %j', (unknown) => {
+      expect(fromTemplate(given, unknown).notChecked.join('\n')).toContain(inTemplate.at(-1));
     });
 
     it('is written for CloudFormation', () => {
