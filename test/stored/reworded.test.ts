@@ -40,3 +40,19 @@ it('a failed repair is still told after the upgrade', async () => {
   expect(stack.kinds()).toEqual(['opened', 'updated']);
   expect(stack.subjects()[1]).toContain('t2.small');
 });
+
+it('an unknown message that was stored with no variant is not mailed again, and a second one is', async () => {
+  const failing = (message, seconds) => ({ Activities: [failed(message, seconds)] });
+  const stack = testStack(failing('The gate is shut.', 0));
+  const rows = stored
+    .replaceAll('placement-group-type-unsupported', 'unknown')
+    .replaceAll(PLACEMENT, 'The gate is shut.');
+  for (const row of JSON.parse(rows)) {
+    await stack.services.table.put({ ...row, body: JSON.stringify(row.body) }, undefined);
+  }
+  await stack.sweepUntil(3600);
+  expect(stack.kinds()).toEqual(['opened']);
+  stack.become(failing('The moat is dry.', 3600));
+  await stack.sweepUntil(4200);
+  expect(stack.kinds()).toEqual(['opened', 'updated']);
+});

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parameterPath, toParameters } from '../../core/timing/parameters.js';
-import { budgetSlot, groupSlot, read, SWEEP_SLOT } from '../../functions/aws/store.js';
+import { budgetSlot, groupSlot, read, SWEEP_SLOT, storySlot } from '../../functions/aws/store.js';
 import { ACCOUNT, REGION } from '../support/account.js';
 import { cliJson } from '../support/cli.js';
 import { misplaced, recovered, testStack } from '../support/stack.js';
@@ -31,6 +31,16 @@ describe('table items of format 1', () => {
     await stack.sweepUntil(1200);
     expect(stack.kinds()).toEqual(['opened', 'closed']);
   });
+});
+
+it('table items of format 1 with a story open whole', async () => {
+  const rows = JSON.parse(readFileSync(join(import.meta.dirname, 'table-format-1-story.json'), 'utf8'));
+  const { table } = testStack().services;
+  for (const row of rows) await table.put({ ...row, body: JSON.stringify(row.body) }, undefined);
+  const [{ subject, incident }] = rows.map(({ body }) => body);
+  const slots = [groupSlot(subject), storySlot(incident.story)];
+  const values = await Promise.all(slots.map(async (slot) => (await read(table, slot)).value));
+  expect(values).toEqual(rows.map(({ body }) => body));
 });
 
 it('a saved scenario of format 1 still gives its note', async () => {

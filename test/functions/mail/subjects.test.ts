@@ -1,0 +1,118 @@
+import { describe, expect, it } from 'vitest';
+import { mailPoolsOf } from '../../../core/stack/mail-pools.js';
+import { failed, group, hook, instances, launched, mixed, tags } from '../../support/account.js';
+import { misplaced, PLACEMENT, SHORTAGE, testStack } from '../../support/stack.js';
+
+const of = (AutoScalingGroupName) => ({ AutoScalingGroupName });
+
+describe('a subject', () => {
+  it.each([
+    ['shop', undefined, '444455556666'],
+    [`${'long-'.repeat(50)}end`, 'production-eu-west-1', 'production-eu-west-1'],
+    ['群'.repeat(255), 'prod', 'prod'],
+  ])('gives severity, label and one key from opening to closing (%#)', async (name, label, shown) => {
+    const stack = testStack(misplaced(of(name), [failed(PLACEMENT, 0, of(name))]), { label });
+    await stack.sweepUntil(120);
+    stack.become({ AutoScalingGroups: [group({ ...of(name), Instances: instances(2) })] });
+    await stack.sweepUntil(900);
+    const key = JSON.parse(stack.traffic.events[0].detail).notice.incident.slice(0, 8);
+    const subjects = stack.traffic.mails.map(({ subject }) => subject);
+    expect(subjects.map((subject) => subject.split('] ')[0])).toEqual([
+      `[ERROR ${shown} #${key}`,
+      `[CLOSED ${shown} #${key}`,
+    ]);
+    expect(subjects[0]).toContain('0 of 2');
+    expect(Math.max(...subjects.map(({ length }) => length))).toBeLessThan(100);
+  });
+});
+
+it('gives every time in a mail or an event its date', async () => {
+  const stack = testStack({
+    AutoScalingGroups: [group({ DesiredCapacity: 1, Instances: instances(1, { LifecycleState: 'Pending:Wait' }) })],
+    Activities: [launched(-600, 0, { StatusCode: 'MidLifecycleAction', EndTime: undefined })],
+    LifecycleHooks: [hook({ HeartbeatTimeout: 3600 })],
+  });
+  await stack.sweepUntil(120);
+  stack.become({ AutoScalingGroups: [group({ Instances: instances(2) })] });
+  await stack.sweepUntil(900);
+  const days = [...JSON.stringify(stack.traffic).matchAll(/(\S+) \d\d:\d\d UTC/g)].map(([, day]) => day);
+  expect(days.length).toBeGreaterThan(4);
+  expect(new Set(days)).toEqual(new Set(['2026-05-12']));
+});
+
+describe('a digest', () => {
+  const names = [...'abcdefgh'].map((letter) => `team-${letter}`);
+  const typeOf = (i) => (i % 2 ? 'c5.large' : 'r5.large');
+  const zoneOut = (readyOf) => ({
+    AutoScalingGroups: names.map((name, i) =>
+      group({
+        ...of(name),
+        ...mixed([typeOf(i)]),
+        DesiredCapacity: 8,
+        Instances: instances(readyOf(i)),
+        Tags: tags({ team: name }),
+      }),
+    ),
+    Activities: names.map((name, i) => failed(SHORTAGE.replace('m5.large', typeOf(i)), -600, of(name))),
+  });
+
+  it('names the zone that its groups share, and lists the worst hit first', async () => {
+    const stack = testStack(
+      zoneOut((i) => 7 - i),
+      { mailLimit: 1 },
+    );
+    await stack.sweepUntil(240);
+    const [single, digest] = stack.traffic.mails;
+    expect(single.attributes.group).toBe('team-h');
+    expect(digest.subject).toBe('[ERROR 444455556666] Digest: 7 groups: insufficient-capacity (eu-west-1a)');
+    expect(/^- (\S+)/m.exec(digest.body)[1]).toBe('team-g');
+  });
+
+  it('that is late does not call a recovered group a problem', async () => {
+    const stack = testStack(
+      zoneOut(() => 1),
+      { mailLimit: 1 },
+    );
+    await stack.sweepUntil(120);
+    stack.become(zoneOut(() => 8));
+    await stack.sweepUntil(240);
+    const { subject, body, attributes } = stack.traffic.mails[1];
+    expect(subject).toMatch(/^\[INFO \d+\] Digest: updates on 7 groups/);
+    expect(body).toMatch(/NO LONGER SHORT: .*\n(?:.*\n)?- team-. has 8 of 8 instances/);
+    expect([attributes.severity, body.includes('ERROR')]).toEqual(['info', false]);
+  });
+
+  it('leaves the single closing mail to the incident that opened with one', async () => {
+    const stack = testStack(
+      zoneOut((i) => 7 - i),
+      { mailLimit: 1 },
+    );
+    await stack.sweepUntil(1200);
+    stack.become({ ...zoneOut(() => 8), Activities: [] });
+    await stack.sweepUntil(2400);
+    expect(stack.traffic.mails.map(({ attributes }) => attributes.group)).toEqual([
+      'team-h',
+      undefined,
+      'team-h',
+      undefined,
+    ]);
+  });
+
+  it('is one for all the owners that list one address, who share one limit', async () => {
+    const mailPools = mailPoolsOf([
+      ['ops@example.com'],
+      ...names.map((name) => [`${name}@example.com`, 'lead@example.com']),
+    ]);
+    const stack = testStack(
+      zoneOut(() => 1),
+      { mailLimit: 2, ownerTag: 'team', owners: names, mailPools },
+    );
+    await stack.sweepUntil(240);
+    expect(stack.kinds()).toEqual(['opened', 'opened', 'digest']);
+    expect(stack.traffic.mails.flatMap(({ attributes }) => attributes.audience).sort()).toEqual(names);
+  });
+});
+
+it('links audiences through the addresses that they share', () => {
+  expect(mailPoolsOf([['a'], ['b'], ['c'], ['C', 'b'], ['d']])).toEqual([0, 1, 1, 1, 4]);
+});
