@@ -11,6 +11,17 @@ export class ReadFailure extends Error {
   }
 }
 
+/** A reply that AWS does not give, such as a proxy's sign-in page. */
+export class ForeignReply extends Error {
+  override name = 'ForeignReply';
+  readonly status: number;
+
+  constructor(status: number) {
+    super(`a reply with status ${status} is not from AWS`);
+    this.status = status;
+  }
+}
+
 /** The fact that a failed read leaves. AWS's own message is left out: it can quote policies and parameters. */
 export function failureOf(error: unknown): Unreadable {
   if (error instanceof ReadFailure) return unreadable(error.why);

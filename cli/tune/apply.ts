@@ -1,5 +1,3 @@
-import { createInterface } from 'node:readline';
-import { Readable } from 'node:stream';
 import { autoScalingClient } from '../../account/live/auto-scaling.js';
 import { waitWrites } from '../../account/live/tuner.js';
 import { raiseWait } from '../../account/raise-wait.js';
@@ -11,6 +9,7 @@ import { printable } from '../../core/text/quote.js';
 import { quoted } from '../../core/text/words.js';
 import { raisedWords, raiseOf } from '../../core/timing/raise.js';
 import { UserError } from '../../readers/input/user-error.js';
+import { ask } from '../ask.js';
 import type { Io } from '../io.js';
 import type { OpenedAccount } from '../open-account.js';
 import { placeOf } from '../print.js';
@@ -18,18 +17,14 @@ import type { Tuning } from './tune-group.js';
 
 /** Anything but "yes" or "y", and an input that ends, is a no. */
 async function confirmed(question: string, io: Io): Promise<boolean> {
-  io.stderr.write(`${printable(question)} [y/N] `);
-  const input = Readable.from(io.stdin);
-  const { value = '' } = await createInterface({ input })[Symbol.asyncIterator]().next();
-  input.destroy();
-  return /^y(es)?$/i.test(value.trim());
+  return /^y(es)?$/i.test((await ask(`${question} [y/N]`, io)) ?? '');
 }
 
 /** Raises the one wait that the evidence supports, after asking. Its words go to standard error, clear of any JSON. */
 export async function applyRaise(
   opened: OpenedAccount,
   { snapshot, report }: Tuning,
-  ask: boolean,
+  asksFirst: boolean,
   io: Io,
 ): Promise<Raise | undefined> {
   const group = snapshot.subject.group ?? '';
@@ -42,7 +37,7 @@ export async function applyRaise(
     return undefined;
   }
   if (
-    ask &&
+    asksFirst &&
     !(await confirmed(`In ${placeOf({ ...snapshot.subject, group: quoted(group) })}, raise ${raisedWords(raise)}?`, io))
   ) {
     io.stderr.write('Nothing changed.\n');

@@ -123,7 +123,7 @@ describe('diagnose --save', () => {
       LaunchConfigurations: async () => [{ UserData: USER_DATA }],
     });
     await Promise.all([account.Policy({}), account.LaunchConfigurations({})]);
-    expect(scenarioAt(NOW).Policy).toEqual([{ Policy: '{"Statement":[{"Effect":"Allow"}]}' }]);
+    expect(scenarioAt(NOW).Policy).toEqual([{ Policy: '{"Statement":[{"Effect":"Allow","Condition":{}}]}' }]);
     expect(scenarioAt(NOW).LaunchConfigurations).toEqual([{}]);
   });
 
