@@ -1,5 +1,6 @@
-import { mkdir, readdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { type Account, accountOf, type Item } from '../../account/account.js';
 import { keepOnly } from '../../account/reads/fields.js';
 import { READ_KEYS, READS, type ReadKey } from '../../account/reads/table.js';
@@ -57,22 +58,45 @@ export function record(account: Account): Recording {
 
 function cannotSave(folder: string): (error: NodeJS.ErrnoException) => never {
   return ({ code }) => {
-    throw new UserError(`${folder}: cannot save here (${code}). Give --save a new folder that you can write to.`);
+    throw new UserError(
+      `${folder}: cannot save here (${code}). Give --save a new folder that you can write to, with free space.`,
+    );
   };
 }
 
-/** Other files would be read as part of the scenario, so the folder must be new or empty. Call this before looking. */
-export async function checkFolder(folder: string): Promise<void> {
-  const names = await readdir(folder).catch((error) => (error.code === 'ENOENT' ? [] : cannotSave(folder)(error)));
-  if (names.some((name) => !name.startsWith('.'))) {
-    throw new UserError(`${folder}: this folder is not empty. Give --save a new or empty one.`);
+/** Node's `recursive` option never returns where a parent exists and yet refuses with ENOENT, as /proc does. */
+async function makeFolder(folder: string): Promise<void> {
+  const parent = dirname(folder);
+  if (parent !== folder && !existsSync(parent)) await makeFolder(parent);
+  if (!existsSync(folder)) await mkdir(folder);
+}
+
+/** Writes a hidden file, which a scenario leaves out, and removes it unless `keepAs` gives it its name. */
+async function writeDraft(folder: string, text: string, keepAs?: string): Promise<void> {
+  const draft = join(folder, `.account.${process.pid}.tmp`);
+  try {
+    await writeFile(draft, text, { flush: true });
+    if (keepAs !== undefined) await rename(draft, keepAs);
+  } finally {
+    await rm(draft, { force: true });
   }
 }
 
-/** Gives the path of the file that it wrote. */
+/** Makes the folder and tries a write. Other files would be read as part of the scenario, so it must be empty. */
+export async function prepareFolder(folder: string): Promise<void> {
+  await makeFolder(folder).catch(cannotSave(folder));
+  const names = await readdir(folder).catch(cannotSave(folder));
+  if (names.some((name) => !name.startsWith('.'))) {
+    throw new UserError(`${folder}: this folder is not empty. Give --save a new or empty one.`);
+  }
+  await writeDraft(folder, '{}').catch(cannotSave(folder));
+}
+
+/** Writes the whole file or none, and gives its path. */
 export async function saveScenario(folder: string, scenario: object): Promise<string> {
+  // Another run may have used the folder during a long wait.
+  await prepareFolder(folder);
   const path = join(folder, 'account.json');
-  await mkdir(folder, { recursive: true }).catch(cannotSave(folder));
-  await writeFile(path, `${JSON.stringify(scenario, null, 2)}\n`, { flag: 'wx' }).catch(cannotSave(folder));
+  await writeDraft(folder, `${JSON.stringify(scenario, null, 2)}\n`, path).catch(cannotSave(folder));
   return path;
 }

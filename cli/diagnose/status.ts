@@ -8,9 +8,19 @@ import type { Instant } from '../../core/model/time.js';
 import { printable } from '../../core/text/quote.js';
 import { clockTime, counted } from '../../core/text/words.js';
 import { placeOf } from '../print.js';
+import { targetsOf } from './targets.js';
 
 export function runningRefresh({ refreshes }: Snapshot): Refresh | undefined {
   return ifKnown(refreshes)?.find(isActive);
+}
+
+function failingTargetWords(snapshot: Snapshot): string {
+  const { count = 0, failing = [] } = targetsOf(snapshot) ?? {};
+  const [first] = failing;
+  if (!first) return '';
+  const why = first.description ?? first.reason;
+  const example = `${first.instanceId} is ${first.state}${why ? `: ${why}` : ''}`;
+  return `; ${count - failing.length} of ${counted(count, 'target')} healthy (${example})`;
 }
 
 /** "1 of 4 instances in service, 2 starting; refresh InProgress at 33%". */
@@ -23,6 +33,7 @@ export function statusOf(snapshot: Snapshot): string {
   return [
     `${ready} of ${desired} ${group.weighted ? 'capacity units' : 'instances'} in service`,
     starting > 0 ? `, ${starting} starting` : '',
+    failingTargetWords(snapshot),
     refresh ? `; refresh ${refresh.status} at ${refresh.percentage ?? 0}%` : '',
   ].join('');
 }
@@ -38,7 +49,7 @@ export function openingLines({ snapshot, diagnosis: { notes, notChecked, failing
     );
   }
   if (isIgnored(group?.tags)) lines.push(`Its tag ${TAGS.ignore} hides every note.`);
-  else if (notes.length === 0) {
+  else if (notes.length === 0 && snapshot.group.state !== 'unreadable' && !targetsOf(snapshot)?.failing.length) {
     lines.push(notChecked.length > 0 ? 'No fault was found in what could be read.' : 'No fault was found.');
     if (group && isShort(group)) lines.push('It may still be starting. --wait follows it until it settles.');
   }

@@ -16,6 +16,7 @@ import type { Progress } from './progress.js';
 /** What is kept of a look. Snapshots are large, and a Region can have hundreds of groups. */
 export interface Row extends Capacity {
   group: string;
+  account?: string;
   state: Note['severity'] | 'short' | 'ok' | 'ignored';
   notes: Note[];
   notChecked: string[];
@@ -31,7 +32,7 @@ function rowOf(name: string, { snapshot, diagnosis: { notes, notChecked } }: Loo
   const { ready, desired } = group ? capacityOf(group) : { ready: 0, desired: 0 };
   const worst = notes.map(({ severity }) => severity).sort((a, b) => SEVERITY_RANK[b] - SEVERITY_RANK[a])[0];
   const state = isIgnored(group?.tags) ? 'ignored' : (worst ?? (ready < desired ? 'short' : 'ok'));
-  return { group: name, state, ready, desired, notes, notChecked };
+  return { group: name, account: snapshot.subject.account, state, ready, desired, notes, notChecked };
 }
 
 function worstFirst(a: Row, b: Row): number {

@@ -1,6 +1,6 @@
 import type { Look } from '../../account/look.js';
 import { isFault } from '../../core/diagnosis/diagnosed.js';
-import { ifKnown, isPassing } from '../../core/model/fact.js';
+import { ifKnown, type Unreadable } from '../../core/model/fact.js';
 import { isShort } from '../../core/model/group.js';
 import type { Observed } from '../../core/model/observed.js';
 import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
@@ -8,6 +8,7 @@ import { type Instant, MINUTE, SECOND, secondsBetween } from '../../core/model/t
 import { duration } from '../../core/text/words.js';
 import type { Progress } from './progress.js';
 import { runningRefresh, statusOf } from './status.js';
+import { targetFacts, targetsOf } from './targets.js';
 
 export type Outcome = 'settled' | 'cannot-settle' | 'refresh-stopped' | 'deleted' | 'unreadable' | 'timed-out';
 
@@ -15,6 +16,7 @@ export interface WaitPlan<L extends Look> {
   lookAgain(observed: Observed | undefined): Promise<L>;
   /** In seconds. */
   timeout: number;
+  startedAt: Instant;
   now(): Instant;
   sleep(milliseconds: number): Promise<unknown>;
   progress: Progress;
@@ -29,7 +31,7 @@ export interface Waited<L extends Look> {
 const BETWEEN_LOOKS = 15 * SECOND;
 /** CI systems end a step that prints nothing for long. */
 const LONGEST_SILENCE = 2 * MINUTE;
-/** Credentials can expire during a wait. So many looks in a row without the group end it. */
+/** Credentials can expire during a wait. So many looks in a row without what decides end it. */
 const MOST_BLIND_LOOKS = 8;
 
 /** Whether a fault needs a change. One that spares some zones or types does not count: the others can fill the group. */
@@ -39,11 +41,16 @@ function cannotSettle({ diagnosis }: Look): boolean {
   );
 }
 
-/** A refresh that was seen running is not over because one read of it failed. */
-function mayBeRefreshing(snapshot: Snapshot, followed: string | undefined): boolean {
-  const { refreshes } = snapshot;
-  if (refreshes.state !== 'unreadable') return runningRefresh(snapshot) !== undefined;
-  return followed !== undefined || isPassing(refreshes);
+/** What decides whether the group has settled, and could not be read. */
+function unreadDeciders(snapshot: Snapshot): Unreadable[] {
+  return [snapshot.group, snapshot.refreshes, ...targetFacts(snapshot)].filter((fact) => fact.state === 'unreadable');
+}
+
+/** Whether what could be read shows that the group has yet to settle. */
+function isUnsettled(snapshot: Snapshot): boolean {
+  const group = groupOf(snapshot);
+  if (!group) return false;
+  return isShort(group) || runningRefresh(snapshot) !== undefined || Boolean(targetsOf(snapshot)?.failing.length);
 }
 
 function outcomeOf(look: Look, followed: string | undefined): Outcome | undefined {
@@ -52,19 +59,24 @@ function outcomeOf(look: Look, followed: string | undefined): Outcome | undefine
   if (snapshot.group.state === 'absent' || group?.deleting) return 'deleted';
   if (!group) return undefined;
   if (cannotSettle(look)) return 'cannot-settle';
-  if (mayBeRefreshing(snapshot, followed)) return undefined;
   // A refresh that a newer one replaced is no loss, so only the newest counts.
-  if (followed !== undefined && ifKnown(snapshot.refreshes)?.[0]?.status !== 'Successful') return 'refresh-stopped';
-  return isShort(group) ? undefined : 'settled';
+  const newest = ifKnown(snapshot.refreshes)?.[0];
+  const isOver = followed !== undefined && snapshot.refreshes.state === 'known' && !runningRefresh(snapshot);
+  if (isOver && newest?.status !== 'Successful') return 'refresh-stopped';
+  if (isUnsettled(snapshot)) return undefined;
+  const unread = unreadDeciders(snapshot);
+  if (unread.length === 0) return 'settled';
+  return unread.some(({ why }) => why === 'denied') ? 'unreadable' : undefined;
 }
 
-/** Looks until capacity and any refresh have settled, waiting cannot help, or the time is up. */
+/** Looks until capacity, targets and any refresh have settled, waiting cannot help, or the time is up. */
 export async function waitUntilSettled<L extends Look>(plan: WaitPlan<L>): Promise<Waited<L>> {
-  const startedAt = plan.now();
+  const { startedAt } = plan;
   const deadline = startedAt + plan.timeout * SECOND;
   let observed: Observed | undefined;
   let followed: string | undefined;
   let blind = 0;
+  let previous: L | undefined;
   for (;;) {
     const last = await plan.lookAgain(observed);
     const { snapshot, diagnosis } = last;
@@ -72,11 +84,15 @@ export async function waitUntilSettled<L extends Look>(plan: WaitPlan<L>): Promi
     const seconds = secondsBetween(startedAt, now);
     observed = snapshot.observed;
     followed = runningRefresh(snapshot)?.id ?? followed;
-    blind = snapshot.group.state === 'unreadable' ? blind + 1 : 0;
-
-    const givenUp = blind >= MOST_BLIND_LOOKS ? 'unreadable' : now >= deadline ? 'timed-out' : undefined;
-    const outcome = outcomeOf(last, followed) ?? givenUp;
+    const outcome = outcomeOf(last, followed);
     if (outcome) return { last, outcome, seconds };
+
+    blind = isUnsettled(snapshot) ? 0 : blind + 1;
+    if (now >= deadline && blind === 0) return { last, outcome: 'timed-out', seconds };
+    // The deadline itself can cut the last look short.
+    if (now >= deadline && blind === 1 && previous) return { last: previous, outcome: 'timed-out', seconds };
+    if (now >= deadline || blind >= MOST_BLIND_LOOKS) return { last, outcome: 'unreadable', seconds };
+    previous = last;
 
     const headline = diagnosis.items.find((item) => item.mail !== 'advice')?.note.headline;
     const status = [statusOf(snapshot), headline].filter(Boolean).join('; ');

@@ -1,17 +1,37 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { look } from '../../account/look.js';
 import { embeddedAccount } from '../../account/saved.js';
 import { progressOn } from '../../cli/diagnose/progress.js';
 import { waitUntilSettled } from '../../cli/diagnose/wait.js';
-import { answers, at, failed, group, instances, NOW, offerings, refresh, ZONE_A } from '../support/account.js';
-import { lookAt } from '../support/cause-suite.js';
-import { cli } from '../support/cli.js';
-
-const live = vi.hoisted(() => ({ answers: {} }));
-vi.mock('../../account/live-account.js', () => ({ liveAccount: () => embeddedAccount(() => live.answers) }));
+import {
+  answers,
+  at,
+  failed,
+  group,
+  instances,
+  NOW,
+  offerings,
+  REGION,
+  refresh,
+  TARGET_GROUP,
+  ZONE_A,
+} from '../support/account.js';
+import { targets } from '../support/loopback-server.js';
 
 const FULL = { AutoScalingGroups: [group({ Instances: instances(2) })] };
+const behind = (...states) => ({
+  AutoScalingGroups: [group({ Instances: instances(2), TargetGroupARNs: [TARGET_GROUP] })],
+  TargetGroups: [{ TargetGroupArn: TARGET_GROUP }],
+  ...targets(...states),
+});
 const SHORTAGE = { Activities: [failed('Insufficient capacity. Launching EC2 instance failed.')] };
 const refreshing = (Status, fields) => ({ ...FULL, InstanceRefreshes: [refresh({ Status, ...fields })] });
+
+const lookAt = (keys, request) =>
+  look(
+    embeddedAccount(() => answers(keys)),
+    { subject: { region: REGION, group: 'shop' }, dialect: 'cli', needs: ['target-health'], ...request },
+  );
 
 /** Each look sees the next moment, and then the last one for ever. */
 async function follow(moments, timeout = 600, isTTY = false) {
@@ -20,6 +40,7 @@ async function follow(moments, timeout = 600, isTTY = false) {
   const waited = await waitUntilSettled({
     lookAgain: (observed) => lookAt(moments.length > 1 ? moments.shift() : moments[0], { observed, now }),
     timeout,
+    startedAt: now,
     now: () => now,
     sleep: async (milliseconds) => {
       now += milliseconds;
@@ -53,6 +74,9 @@ describe('diagnose --wait', () => {
       'settled',
       30,
     ],
+    ['targets that become healthy', [behind('initial', 'unhealthy'), behind('healthy', 'healthy')], 'settled', 15],
+    ['refreshes that are never read', [{ ...FULL, InstanceRefreshes: undefined }], 'unreadable', 105],
+    ['a last look that is cut short', [...Array(40).fill({}), { AutoScalingGroups: undefined }], 'timed-out', 600],
     ['a group that is deleted', [{}, { AutoScalingGroups: [] }], 'deleted', 15],
     ['a group that cannot be read', [{}, { AutoScalingGroups: undefined }], 'unreadable', 120],
   ])('ends on %s', async (_name, moments, outcome, seconds) => {
@@ -76,13 +100,4 @@ describe('diagnose --wait', () => {
     expect((await follow([{}], 200)).lines).toEqual([`[0 s] ${status}`, `[2 min] ${status}`]);
     expect((await follow([{}], 30, true)).lines.map((line) => line[0])).toEqual(['\r', '\r']);
   });
-});
-
-it.each([
-  [[], 'The group has settled.'],
-  [undefined, 'Refreshes could not be read, so one may still be running.'],
-])('diagnose --wait, with the refreshes %j, ends on: %s', async (InstanceRefreshes, ending) => {
-  live.answers = answers({ ...FULL, InstanceRefreshes });
-  const { exit, stdout } = await cli(['diagnose', 'shop', '--wait', '--region', 'eu-west-1']);
-  expect([exit, stdout.trimEnd().endsWith(ending)]).toEqual([0, true]);
 });
