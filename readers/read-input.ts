@@ -6,6 +6,7 @@ import { isAssembly, readAssembly } from './cloudformation/assembly.js';
 import { parseJsonTemplate } from './cloudformation/parse-json-template.js';
 import type { Parsed } from './cloudformation/parsed.js';
 import { isTemplate, readTemplate, type TemplateOptions } from './cloudformation/read-template.js';
+import { refuseLargeJson } from './input/json-size.js';
 import { JsonSyntaxError } from './input/parse-json.js';
 import { leadingTextProblem } from './input/problems.js';
 import { type Input, readText, type Streams } from './input/read-text.js';
@@ -13,6 +14,8 @@ import { UserError } from './input/user-error.js';
 import { member } from './json.js';
 import { MAKE_PLAN, refusalOf } from './terraform-plan/plan-kind.js';
 
+/** A plan of 100 MB has about four million. */
+const MOST_PLAN_VALUES = 6_000_000;
 const HCL_SOURCE = refusalOf('source');
 const WHAT_FITS = 'Give a CloudFormation template, a cdk.out folder, or the output of "terraform show -json tfplan".';
 
@@ -112,6 +115,7 @@ async function readFile(input: Input, path: string, options: TemplateOptions): P
   }
   if (text.includes('\0')) throw new UserError(`${name}: not a text file. ${WHAT_FITS}`);
   if (/\.(tf|tofu|hcl)$/.test(name)) throw new UserError(`${name}: ${HCL_SOURCE}`);
+  refuseLargeJson(input, MOST_PLAN_VALUES);
   // A plan can be 100 MB, and nothing reads it as fast as JSON.parse.
   const json = jsonOf(text);
   const looksLikeTemplate = json === undefined ? TEMPLATE_KEY.test(text) : isTemplate(json);

@@ -1,22 +1,29 @@
 // A cloud assembly is the cdk.out folder. It keeps the files of stacks that are gone, so only its manifests count.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { distinct } from '../../core/model/lists.js';
 import type { Checkable } from '../checkable.js';
-import { decode } from '../input/read-text.js';
+import { refuseLargeJson } from '../input/json-size.js';
+import { decode, type Input } from '../input/read-text.js';
 import { UserError } from '../input/user-error.js';
 import { dig, isObject, itemsOf, member, textOf } from '../json.js';
 import { parseJsonTemplate } from './parse-json-template.js';
-import type { Parsed } from './parsed.js';
+import { MOST_VALUES, type Parsed, templateText } from './parsed.js';
 import { isTemplate, readTemplate, type TemplateOptions } from './read-template.js';
 
+/** A manifest holds the metadata of every stack, so it can be far larger than a template. */
+const MOST_FILE_BYTES = 128 * 1024 * 1024;
 const SYNTH_AGAIN = 'Run "cdk synth" again.';
 
 function readJson(file: string): { text: string; value: unknown } {
   try {
+    if (statSync(file).size > MOST_FILE_BYTES)
+      throw new UserError(`${file}: larger than the limit of ${MOST_FILE_BYTES >> 20} MiB.`);
     const text = decode(readFileSync(file));
+    refuseLargeJson({ name: file, text }, MOST_VALUES);
     return { text, value: JSON.parse(text) };
   } catch (error) {
+    if (error instanceof UserError) throw error;
     throw new UserError(
       `${file}: ${error instanceof SyntaxError ? 'not valid JSON' : 'cannot be read'}. ${SYNTH_AGAIN}`,
     );
@@ -24,12 +31,12 @@ function readJson(file: string): { text: string; value: unknown } {
 }
 
 /** Positions cost far more than JSON.parse, and most stacks have no group. */
-function withPositions(name: string, text: string, value: unknown): Parsed {
+function withPositions(input: Input, value: unknown): Parsed {
   let parsed: Parsed | undefined;
   return {
     value,
     lineOf(path) {
-      parsed ??= parseJsonTemplate({ name, text });
+      parsed ??= parseJsonTemplate(input);
       return parsed.lineOf(path);
     },
   };
@@ -52,10 +59,11 @@ export function readStack(template: string, options: TemplateOptions): Checkable
   const nestedAssets = nested.map(({ asset }) => asset);
   const read = (file: string, own: TemplateOptions): Checkable => {
     const { text, value } = readJson(file);
+    const input = templateText({ name: file, text });
     // The CDK leaves Resources out of a stack that has none.
     const isEmpty = isObject(value) && value.Resources === undefined;
     if (!isTemplate(value) && !isEmpty) throw new UserError(`${file}: not a template. ${SYNTH_AGAIN}`);
-    return readTemplate(withPositions(file, text, isEmpty ? {} : value), file, { ...own, nestedAssets });
+    return readTemplate(withPositions(input, isEmpty ? {} : value), file, { ...own, nestedAssets });
   };
   const inner = distinct(nested.map(({ file }) => file));
   return [read(template, options), ...inner.map((file) => read(file, { region: options.region }))];

@@ -1,7 +1,9 @@
+import { clipped } from '../../core/text/words.js';
 import { MOST_NESTING } from '../input/problems.js';
 import { dig, isObject, member } from '../json.js';
+import { countRead, listTooLong, MOST_ITEMS, type Tally } from '../limits.js';
 import { type Cell, isUnknown, MOST_TEXT, reasonOf, restingOn, scalarOf, withGap } from './cell.js';
-import { type ParameterValues, parameterCell } from './parameters.js';
+import { defaultOf, type ParameterValues, parameterCell } from './parameters.js';
 
 /** One template with one set of parameter values. */
 export interface Scope {
@@ -12,6 +14,7 @@ export interface Scope {
   conditions: Map<string, Cell>;
   /** Conditions and mappings can refer to each other in a ring, or in a chain as long as the file. */
   depth: number;
+  tally: Tally;
 }
 
 /** `at` is the place of the call, and `args` is what the function is given. */
@@ -21,21 +24,50 @@ export function rootOf(scope: Scope): Cell {
   return { value: scope.template, path: [], assumed: [] };
 }
 
+const functionNames = new WeakMap<object, { call?: string; macro?: string }>();
+
+/** The function that an object calls, and any function among its keys. It can have very many keys. */
+function functionsIn(value: unknown): { call?: string; macro?: string } {
+  if (!isObject(value)) return {};
+  const found = functionNames.get(value);
+  if (found) return found;
+  const keys = Object.keys(value);
+  const names = {
+    call: keys.length === 1 ? keys.find((key) => /^(Ref$|Condition$|Fn::|Rain::)/.test(key)) : undefined,
+    macro: keys.find((key) => key.startsWith('Fn::')),
+  };
+  functionNames.set(value, names);
+  return names;
+}
+
+/** A text that is the same for values that are written alike. */
+export function asKey({ tally }: Scope, value: unknown): string {
+  const key = JSON.stringify(value);
+  countRead(tally, key);
+  return key;
+}
+
+export function refuseLongList({ tally }: Scope, { path }: Cell, list: readonly unknown[]): void {
+  if (list.length > MOST_ITEMS) throw listTooLong(tally, path.join('.'));
+}
+
 /** The value that these steps lead to. A value inside an unknown one is unknown too. */
 export function get(scope: Scope, from: Cell, ...steps: readonly (string | number)[]): Cell {
   return steps.reduce((parent: Cell, key) => {
+    countRead(scope.tally, parent.assumed);
     const place = { path: [...parent.path, key], assumed: parent.assumed, bindings: parent.bindings };
     const cell = { ...place, value: member(parent.value, key) ?? undefined };
     if (isUnknown(parent)) return withGap({ ...cell, path: parent.path }, reasonOf(parent), { maybeUnset: true });
     if (cell.value !== undefined) return restingOn({ ...evaluate(scope, cell), written: cell.value }, [parent]);
-    const macro = isObject(parent.value) && Object.keys(parent.value).find((name) => name.startsWith('Fn::'));
-    return macro ? withGap(cell, `${macro} may set it`, { maybeUnset: true }) : cell;
+    const { macro } = functionsIn(parent.value);
+    return macro ? withGap(cell, `${clipped(macro, 255)} may set it`, { maybeUnset: true }) : cell;
   }, from);
 }
 
 /** A list's items, without those that are AWS::NoValue. An unknown list gives one unknown item. */
 export function items(scope: Scope, list: Cell): Cell[] {
   if (!Array.isArray(list.value)) return list.value !== undefined || isUnknown(list) ? [list] : [];
+  refuseLongList(scope, list, list.value);
   return list.value.map((_, i) => get(scope, list, i)).filter((item) => item.value !== undefined || isUnknown(item));
 }
 
@@ -54,11 +86,11 @@ function reference(scope: Scope, at: Cell, name: string): Cell {
   const given = scope.parameters.get(name);
   if (at.bindings?.has(name)) return { ...at, value: at.bindings.get(name) };
   if (name === scope.withheld) return withGap(at, `parameter ${name} is withheld`);
+  countRead(scope.tally, given ?? defaultOf(declared));
   if (declared !== undefined) return parameterCell(at, name, declared, given);
   if (name === 'AWS::NoValue') return at;
   if (!name.startsWith('AWS::')) return { ...at, resource: name.split('.')[0] };
-  const option = name === 'AWS::Region' ? '; pass --region' : name === 'AWS::StackName' ? '; pass --stack-name' : '';
-  return given === undefined ? withGap(at, `it depends on ${name}${option}`) : { ...at, value: given };
+  return given === undefined ? withGap(at, `it depends on ${name}`) : { ...at, value: given };
 }
 
 function named(at: Cell, name: Cell, find: (name: string) => Cell): Cell {
@@ -99,7 +131,6 @@ const substitute: Intrinsic = (scope, at, args) => {
   const pattern = hasVariables ? get(scope, args, 0) : args;
   const variables = hasVariables ? get(scope, args, 1) : at;
   return named(at, pattern, (text) => {
-    if (text.length > MOST_TEXT) return withGap(at, 'the text is too long');
     const values = new Map<string, Cell>();
     const parts = text.split(/\$\{([^{}]{1,255})\}/).map((piece, i): Cell => {
       if (i % 2 === 0) return { ...at, value: piece };
@@ -109,6 +140,7 @@ const substitute: Intrinsic = (scope, at, args) => {
       values.set(piece, value);
       return value;
     });
+    countRead(scope.tally, parts);
     const [only, ...others] = parts.filter(({ value }) => value !== '');
     return only && others.length === 0 ? { ...only, path: at.path } : fromTexts(at, parts, (texts) => texts.join(''));
   });
@@ -172,23 +204,26 @@ const INTRINSICS: Record<string, Intrinsic> = {
 };
 
 /** Dynamic references and other tools' placeholders are filled in later. */
-function withoutPlaceholders(cell: Cell): Cell {
-  if (typeof cell.value !== 'string' || !cell.value.includes('{{')) return cell;
+function withUsableText(cell: Cell): Cell {
+  if (typeof cell.value !== 'string') return cell;
+  if (cell.value.length > MOST_TEXT) return withGap(cell, 'the text is too long');
+  if (!cell.value.includes('{{')) return cell;
   const ssm = /^\{\{resolve:ssm:([\w./-]{1,2048})(?::\d{1,9})?\}\}$/.exec(cell.value)?.[1];
   return withGap(cell, 'it is filled in at the deploy', { ssm });
 }
 
 function evaluate(scope: Scope, cell: Cell): Cell {
-  // The sections at the top are never calls, and can have very many keys.
-  const [name, other] = isObject(cell.value) && cell.path.length > 1 ? Object.keys(cell.value) : [];
-  const isCall = name !== undefined && other === undefined && /^(Ref$|Condition$|Fn::|Rain::)/.test(name);
-  if (!isCall) return withoutPlaceholders(cell);
+  // The sections at the top are never calls.
+  const name = cell.path.length > 1 ? functionsIn(cell.value).call : undefined;
+  if (name === undefined) return withUsableText(cell);
   const at = { ...cell, value: undefined, assumed: [] };
   const intrinsic = member(INTRINSICS, name) as Intrinsic | undefined;
-  if (!intrinsic) return withGap(at, `it comes from ${name}`, { maybeUnset: name !== 'Fn::ImportValue' });
+  const maybeUnset = name !== 'Fn::ImportValue';
+  if (!intrinsic) return withGap(at, `it comes from ${clipped(name, 255)}`, { maybeUnset });
   if (scope.depth >= MOST_NESTING) return withGap(at, 'its functions are nested too deeply', { maybeUnset: true });
   scope.depth += 1;
   const result = intrinsic(scope, at, get(scope, { ...cell, assumed: [] }, name));
   scope.depth -= 1;
-  return withoutPlaceholders(result);
+  countRead(scope.tally, result.value);
+  return withUsableText(result);
 }

@@ -1,8 +1,9 @@
 import { known, lookUp } from '../../core/model/fact.js';
 import { emptyGroup, type Group, type Hook, type Scaler } from '../../core/model/group.js';
 import { distinct } from '../../core/model/lists.js';
+import { listTooLong, MOST_ITEMS } from '../limits.js';
 import { type Cell, isSet, isUnknown, scalarOf, withGap } from './cell.js';
-import { isListedZone } from './evaluate.js';
+import { isListedZone, refuseLongList } from './evaluate.js';
 import { linkLoadBalancer, linkSubnet, linkTargetGroup } from './links.js';
 import type { Reading } from './reading.js';
 import type { Kind, Resource } from './resources.js';
@@ -15,7 +16,9 @@ function splitAtCommas(cell: Cell): Cell[] {
 
 /** A zone from Fn::GetAZs may be the very one that is named beside it, so the two kinds cannot be counted together. */
 function readZones(r: Reading, properties: Cell): Pick<Group, 'zones' | 'subnets'> {
-  const subnetCells = r.items(r.at(properties, 'VPCZoneIdentifier'), 'subnets').flatMap(splitAtCommas);
+  const subnetList = r.at(properties, 'VPCZoneIdentifier');
+  const subnetCells = r.items(subnetList, 'subnets').flatMap(splitAtCommas);
+  refuseLongList(r.scope, subnetList, subnetCells);
   const subnets = distinct(subnetCells.map((cell) => linkSubnet(r, cell)));
   const cells = r.items(r.at(properties, 'AvailabilityZones'), 'availabilityZones');
   const written = cells.map((cell) => r.text(cell, 'availabilityZones'));
@@ -72,7 +75,9 @@ function isWeighted(r: Reading, properties: Cell): boolean {
 
 /** The attached resources that are certain to be created. */
 function attached(r: Reading, group: Resource, kind: Kind): Resource[] {
-  return r.resources.attachedTo(group).filter((resource) => {
+  const all = r.resources.attachedTo(group);
+  if (all.length > MOST_ITEMS) throw listTooLong(r.scope.tally, `the list of what is attached to ${group.id}`);
+  return all.filter((resource) => {
     if (resource.kind !== kind) return false;
     const { gap } = resource.created;
     if (gap) r.miss(withGap(resource.cell, gap.reason));

@@ -2,6 +2,7 @@ import { type Fact, known, notRead, unreadable } from '../../core/model/fact.js'
 import { type Launch, type LaunchSettings, type Source, type SourceRef, sourceKey } from '../../core/model/launch.js';
 import { distinct, groupBy } from '../../core/model/lists.js';
 import { type Cell, isSet, isUnknown, scalarOf, withGap } from './cell.js';
+import { asKey } from './evaluate.js';
 import { readConfiguration, readTemplateData } from './launch-settings.js';
 import { linkOverrideImage } from './links.js';
 import type { Reading } from './reading.js';
@@ -73,7 +74,7 @@ function readMixedSources(r: Reading, launchTemplate: Cell): Source[] {
   if (overrides.length === 0) return [readSource(r, main, sourceKey(main.ref, []), [])];
   const sources: Source[] = [];
   const sets = groupBy(overrides, ({ override, origin }) =>
-    JSON.stringify([origin.ref, r.at(override, 'ImageId').written]),
+    asKey(r.scope, [origin.ref, r.at(override, 'ImageId').written]),
   );
   for (const set of sets.values()) {
     const [{ origin }] = set;

@@ -28,7 +28,7 @@ export function defaultOf(declared: unknown): string | undefined {
 export function parameterCell(at: Cell, name: string, declared: unknown, given: string | undefined): Cell {
   if (isSecret(declared)) return withGap(at, `parameter ${name} is NoEcho`);
   const text = given ?? defaultOf(declared);
-  if (text === undefined) return withGap(at, `parameter ${name} has no default; pass --parameter`);
+  if (text === undefined) return withGap(at, `parameter ${name} has no default, and was given no value`);
   const cell = { ...at, assumed: given === undefined ? [name] : [] };
   if (typeOf(declared).startsWith('AWS::SSM::Parameter::Value') && !given?.startsWith('ami-')) {
     return withGap(cell, `it is read from the SSM parameter ${clipped(text, 120)}`, { ssm: text });
@@ -44,6 +44,6 @@ export function checkGivenValue(file: string, name: string, declared: unknown, g
     throw new UserError(`${file}: parameter ${name} does not allow that value. Give ${listed(allowed, 6, 'or')}.`);
   }
   if (typeOf(declared) === 'Number' && Number.isNaN(Number.parseFloat(given))) {
-    throw new UserError(`${file}: parameter ${name} takes a number. Give one to --parameter.`);
+    throw new UserError(`${file}: parameter ${name} takes a number.`);
   }
 }

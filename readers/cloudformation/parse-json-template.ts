@@ -1,4 +1,5 @@
 import { createScanner, type Node, parseTree } from 'jsonc-parser';
+import { refuseLargeJson } from '../input/json-size.js';
 import { JsonSyntaxError, scanJson, TEXT_FOLLOWS } from '../input/parse-json.js';
 import { problemAt } from '../input/problems.js';
 import type { Input } from '../input/read-text.js';
@@ -64,6 +65,7 @@ function placesOf(input: Input, root: Node): Place {
 /** Reads a JSON template, which may have comments and trailing commas, and keeps the positions. */
 export function parseJsonTemplate(file: Input): Parsed {
   const input = { name: file.name, text: blankHashComments(templateText(file).text) };
+  refuseLargeJson(input, MOST_VALUES);
   // The library builds a tree from broken text too, and to any depth, so the text is checked first.
   refuseTextAfter(input, scanJson(input, 0, OPTIONS));
   const root = placesOf(input, parseTree(input.text, [], OPTIONS) as Node);

@@ -92,6 +92,7 @@ function toData(input: Input, root: ParsedNode | null | undefined): Converted {
         continue;
       }
       for (const [mergedName, one] of mergedEntries(place.value)) {
+        size += 1;
         if (values.has(mergedName)) continue;
         values.set(mergedName, one);
         merged.set(mergedName, { offset: place.offset, value: one });

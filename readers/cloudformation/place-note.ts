@@ -5,6 +5,7 @@ import type { Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
 import { clipped, listed, quoted } from '../../core/text/words.js';
 import { dig, textOf } from '../json.js';
+import { MOST_TEXT } from './cell.js';
 import { defaultOf } from './parameters.js';
 import type { Parsed } from './parsed.js';
 import { placeKey, type Reading } from './reading.js';
@@ -15,15 +16,16 @@ export interface ReadGroup {
   resource: Resource;
   snapshot: Snapshot;
   reading: Reading;
-  /** The same group when this parameter's value is unknown. */
-  without(parameter: string): ReadGroup;
+  /** The same group when this parameter's value is unknown. Nothing, once the file has had its share of such work. */
+  without(parameter: string): ReadGroup | undefined;
 }
 
 /** Each costs another reading of the group. Past this many, the rest are named without being tried. */
 const MOST_TRIED = 40;
 
 export function constructOf({ cell }: Resource): string | undefined {
-  return textOf(dig(cell.value, 'Metadata', 'aws:cdk:path'));
+  const path = textOf(dig(cell.value, 'Metadata', 'aws:cdk:path'));
+  return path && clipped(path, MOST_TEXT);
 }
 
 function gistOf({ severity, facts, fixes }: Note): unknown {
@@ -33,7 +35,9 @@ function gistOf({ severity, facts, fixes }: Note): unknown {
 
 /** Whether the finding is gone, or has other facts or fixes other settings, when the parameter is unknown. */
 function restsOn(note: Note, group: ReadGroup, parameter: string, now: Instant): boolean {
-  const { snapshot, reading } = group.without(parameter);
+  const again = group.without(parameter);
+  if (!again) return true;
+  const { snapshot, reading } = again;
   // It is still assumed when it decides whether a resource is created at all.
   if (reading.assumed.has(parameter)) return true;
   const other = diagnose(snapshot, now).notes.find(({ cause }) => cause === note.cause);

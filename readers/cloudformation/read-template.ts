@@ -24,6 +24,9 @@ export interface TemplateOptions {
   nestedAssets?: readonly string[];
 }
 
+/** An ordinary group uses about 400 values, and CloudFormation takes 500 resources. */
+const MOST_READS = 2_000_000;
+
 export function isTemplate(value: unknown): boolean {
   return isObject(member(value, 'Resources'));
 }
@@ -37,6 +40,8 @@ function isSynthesized(template: unknown, { all }: Resources): boolean {
 }
 
 function readOne(scope: Scope, resources: Resources, group: Resource, blank: () => Snapshot): ReadGroup {
+  const { tally } = scope;
+  const countBefore = tally.count;
   const r = createReading(scope, resources, blank());
   const name = scalarOf(r.at(group.properties, 'AutoScalingGroupName')) || group.id;
   r.use(group.created);
@@ -50,11 +55,16 @@ function readOne(scope: Scope, resources: Resources, group: Resource, blank: () 
   };
   const where = `${r.snapshot.subject.file} ${group.id}`;
   const notChecked = [...r.gaps].map(([reason, properties]) => `${where}: ${listed([...properties])} (${reason})`);
+  const cost = tally.count - countBefore;
   return {
     resource: group,
     snapshot: { ...r.snapshot, ...read, notChecked },
     reading: r,
-    without: (withheld) => readOne({ ...scope, withheld, conditions: new Map() }, resources, group, blank),
+    without(withheld) {
+      // Another reading must not be what takes the file past its limit.
+      if (tally.count + cost > tally.most / 2) return undefined;
+      return readOne({ ...scope, withheld, conditions: new Map() }, resources, group, blank);
+    },
   };
 }
 
@@ -63,7 +73,8 @@ function scopeOf(template: unknown, file: string, { parameters, region, stackNam
   for (const [name, value] of values) checkGivenValue(file, name, dig(template, 'Parameters', name), value);
   if (region !== undefined) values.set('AWS::Region', region);
   if (stackName !== undefined) values.set('AWS::StackName', stackName);
-  return { template, parameters: values, conditions: new Map(), depth: 0 };
+  const tally = { file, count: 0, most: MOST_READS };
+  return { template, parameters: values, conditions: new Map(), depth: 0, tally };
 }
 
 /** One snapshot for each group that the template creates. */

@@ -1,6 +1,6 @@
 import type { Change, Setting } from '../../core/model/change.js';
 import type { Snapshot } from '../../core/model/snapshot.js';
-import { type Cell, isUnknown, MOST_TEXT, reasonOf, scalarOf } from './cell.js';
+import { type Cell, isUnknown, reasonOf, scalarOf } from './cell.js';
 import { get, items, type Scope } from './evaluate.js';
 import type { Resources } from './resources.js';
 
@@ -63,7 +63,7 @@ export function createReading(scope: Scope, resources: Resources, snapshot: Snap
       const text = scalarOf(cell)?.trim();
       // An optional parameter's default is often the empty text.
       if (text === '' || (cell.value === undefined && !isUnknown(cell))) return undefined;
-      return (text === undefined || text.length > MOST_TEXT ? undefined : convert(text)) ?? reading.miss(cell, target);
+      return (text === undefined ? undefined : convert(text)) ?? reading.miss(cell, target);
     };
   const reading: Reading = {
     scope,

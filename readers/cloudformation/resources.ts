@@ -2,10 +2,13 @@ import { groupBy } from '../../core/model/lists.js';
 import { UserError } from '../input/user-error.js';
 import { isObject, itemsOf, member } from '../json.js';
 import { type Cell, reasonOf, restingOn, scalarOf } from './cell.js';
-import { condition, get, items, rootOf, type Scope } from './evaluate.js';
+import { asKey, condition, get, items, rootOf, type Scope } from './evaluate.js';
 
 /** With every Fn::ForEach written out. CloudFormation itself takes 500. */
 export const MOST_RESOURCES = 100_000;
+
+/** CloudFormation itself takes 255 characters. */
+const LONGEST_ID = 1000;
 
 export const TYPES = {
   group: 'AWS::AutoScaling::AutoScalingGroup',
@@ -85,8 +88,13 @@ function loopId(key: string, bindings: Cell['bindings']): string {
   });
 }
 
+function idTooLong({ tally }: Scope): UserError {
+  return new UserError(`${tally.file}: a logical id is longer than the limit of ${LONGEST_ID} characters.`);
+}
+
 function* declarations(scope: Scope, section: Cell, notChecked: string[]): Generator<[string, Cell]> {
   for (const [key, value] of Object.entries(isObject(section.value) ? section.value : {})) {
+    if (key.length > LONGEST_ID) throw idTooLong(scope);
     const cell = { ...section, value, path: [...section.path, key] };
     yield [loopId(key, section.bindings), cell];
     if (!key.startsWith('Fn::ForEach::')) {
@@ -115,8 +123,8 @@ function toResource(scope: Scope, id: string, kind: Kind, cell: Cell): Resource 
   return { id, kind, cell, created, properties: get(scope, cell, 'Properties') };
 }
 
-function nameKey(kind: Kind, name: Cell): string | undefined {
-  const text = scalarOf(name) ?? (name.gap && name.written && JSON.stringify([name.written, ...(name.bindings ?? [])]));
+function nameKey(scope: Scope, kind: Kind, name: Cell): string | undefined {
+  const text = scalarOf(name) ?? (name.gap && name.written && asKey(scope, [name.written, ...(name.bindings ?? [])]));
   return text ? `${kind} ${text}` : undefined;
 }
 
@@ -139,6 +147,7 @@ export function readResources(scope: Scope, file: string): Resources {
   for (const [id, cell] of declarations(scope, get(scope, rootOf(scope), 'Resources'), notChecked)) {
     count += 1;
     if (count > MOST_RESOURCES) throw new UserError(`${file}: more than the limit of ${MOST_RESOURCES} resources.`);
+    if (id.length > LONGEST_ID) throw idTooLong(scope);
     const kind = KINDS.get(member(cell.value, 'Type'));
     if (kind) all.push(toResource(scope, id, kind, cell));
   }
@@ -146,10 +155,10 @@ export function readResources(scope: Scope, file: string): Resources {
   const byId = new Map(made.map((resource) => [resource.id, resource]));
   const byName = groupBy(made, (resource) => {
     const name = nameOf(scope, resource);
-    return name && nameKey(resource.kind, name);
+    return name && nameKey(scope, resource.kind, name);
   });
   const find: Resources['find'] = (cell, kind) => {
-    const key = nameKey(kind, cell);
+    const key = nameKey(scope, kind, cell);
     const [found, rival] = key === undefined ? [byId.get(cell.resource ?? '')] : (byName.get(key) ?? []);
     return found?.kind === kind && !rival ? found : undefined;
   };

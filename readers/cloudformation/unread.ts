@@ -2,7 +2,7 @@
 import { groupBy } from '../../core/model/lists.js';
 import { member, textOf } from '../json.js';
 import { reasonOf } from './cell.js';
-import type { Scope } from './evaluate.js';
+import { asKey, type Scope } from './evaluate.js';
 import type { Parsed, Path } from './parsed.js';
 import { ownerOf, type Resources, TYPES } from './resources.js';
 
@@ -46,11 +46,11 @@ function misplacedGroups({ value, lineOf }: Parsed, { all }: Resources): string[
   );
 }
 
-function otherStacks({ all }: Resources, assets: readonly string[]): string[] {
+function otherStacks(scope: Scope, { all }: Resources, assets: readonly string[]): string[] {
   return all
     .filter(({ kind }) => kind === 'stack' || kind === 'stackSet' || kind === 'application')
     .filter(({ properties }) => {
-      const url = assets.length > 0 ? JSON.stringify(member(properties.value, 'TemplateURL') ?? '') : '';
+      const url = assets.length > 0 ? asKey(scope, member(properties.value, 'TemplateURL') ?? '') : '';
       return !assets.some((asset) => url.includes(asset));
     })
     .map(({ id, kind }) => `the ${kind === 'stackSet' ? 'stack set' : 'nested stack'} ${id} (check its own template)`);
@@ -78,7 +78,7 @@ export function unreadParts(
   return [
     ...macrosOf(parsed.value),
     ...resources.notChecked,
-    ...otherStacks(resources, assets),
+    ...otherStacks(scope, resources, assets),
     ...skipped.map(({ id }) => `${id} (its Condition is false with these parameters)`),
     ...twins.map(([id]) => `all but the last of the groups named ${id} (Fn::ForEach gives them one logical id)`),
     ...misplacedGroups(parsed, resources),

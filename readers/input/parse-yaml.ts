@@ -1,4 +1,4 @@
-import { Composer, type CST, type Document, Lexer, Parser, visit } from 'yaml';
+import { Composer, CST, type Document, Lexer, Parser, visit } from 'yaml';
 import { MOST_NESTING, problemAt, TOO_DEEP } from './problems.js';
 import type { Input } from './read-text.js';
 import { UserError } from './user-error.js';
@@ -8,10 +8,19 @@ export const MOST_YAML_BYTES = 16 * 1024 * 1024;
 /** How often anchored values may be used, with the aliases inside them multiplied out. */
 export const MOST_ALIASES = 1000;
 
+/** Each word, mark, indent and line break is one, and costs up to 500 bytes. A line has about eight. */
+const MOST_TOKENS = 2_000_000;
+/** A document costs as much as this many tokens. */
+const DOCUMENT_TOKENS = 50;
+
 /** The parser's tokens. Building values from them recurses, so depth is checked first. */
 export function* tokensOf(input: Input, lexemes: Iterable<string> = new Lexer().lex(input.text)): Generator<CST.Token> {
   const parser = new Parser();
+  let count = 0;
   for (const lexeme of lexemes) {
+    count += lexeme === CST.DOCUMENT ? DOCUMENT_TOKENS : 1;
+    if (count > MOST_TOKENS)
+      throw new UserError(`${input.name}: more than the limit of ${MOST_TOKENS} YAML tokens. Give it as JSON.`);
     yield* parser.next(lexeme);
     // The stack also holds the document and the scalar being read.
     if (parser.stack.length > MOST_NESTING + 2) throw problemAt(input, parser.offset, TOO_DEEP);
