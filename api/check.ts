@@ -33,7 +33,7 @@ export interface Checked {
   files: Checkable[];
 }
 
-const OFFLINE = "the account's own facts, such as images, subnets, key pairs and alarms (--live reads them)";
+const OFFLINE = "the account's own facts, such as images, subnets, key pairs and alarms (the check was offline)";
 
 function refuseStrayParameter(given: readonly string[], files: readonly Checkable[]): void {
   const declared = distinct(files.flatMap(({ parameterNames = [] }) => parameterNames));

@@ -33,7 +33,9 @@ const EXPLAIN = z.object({
 });
 
 const CHECK = z.object({
-  paths: z.array(text).check(z.minLength(1, { error: 'is empty. Name a plan, a template or a cdk.out folder' })),
+  paths: z
+    .union([text, z.array(text)], { error: 'must be a string or an array of strings' })
+    .check(z.minLength(1, { error: 'is empty. Name a plan, a template or a cdk.out folder' })),
   options: z.strictObject(
     {
       ignore: z.optional(z.array(text, { error: 'must be an array of cause ids' })),
@@ -47,7 +49,7 @@ const CHECK = z.object({
 
 function validate(schema: z.ZodMiniType, given: object): void {
   const [issue] = schema.safeParse(given).error?.issues ?? [];
-  if (issue) throw new UserError(`${issue.path.join('.')} ${issue.message}.`);
+  if (issue) throw new UserError(`${z.core.toDotPath(issue.path)} ${issue.message}.`);
 }
 
 /** Exactly what `--format json` prints: no field is undefined, and no two notes share an object. */
@@ -77,9 +79,8 @@ export function explain(text: string, options: ExplainOptions = {}): Report {
  * @throws {UserError} when a file cannot be read or checked, or an option is wrong.
  */
 export async function check(paths: string | readonly string[], options: CheckOptions = {}): Promise<Report> {
-  const all = [paths].flat();
-  validate(CHECK, { paths: all, options });
+  validate(CHECK, { paths, options });
   const ignore = causesToIgnore(options.ignore ?? []);
-  const { report } = await checkPaths(all, { ...options, ignore }, NO_STREAMS);
+  const { report } = await checkPaths([paths].flat(), { ...options, ignore }, NO_STREAMS);
   return asJson(report);
 }

@@ -18,7 +18,7 @@ function unreadSources({ subject, launch }: Snapshot): string[] {
   return launch.sources.flatMap(({ ref, settings, key }) => {
     if (settings.state !== 'unreadable' || settings.why !== 'not-read') return [];
     const version = ref.version === undefined ? '' : `, version ${ref.version}`;
-    const hint = ref.kind === 'template' && version === '' ? ', and its version is not known' : '; --live reads it';
+    const hint = ref.kind === 'template' && version === '' ? ', and its version is not known' : '';
     return [`${subject.file} ${subject.address}: launch ${ref.kind} ${key}${version} (it is not in the file${hint})`];
   });
 }

@@ -48,6 +48,17 @@ function summaryOf(report: Report, files: readonly Checkable[]): string {
   return leftOut === 0 ? verdict : `${verdict} A tag leaves out ${counted(leftOut, 'group')}.`;
 }
 
+/** The report is the library's too, so it names no flag. */
+function flagHints({ notChecked }: Report, files: readonly Checkable[], isLive: boolean): string[] {
+  if (notChecked.length === 0 || countGroups(files).checked === 0) return [];
+  const hasTemplate = files.some(({ stack }) => stack);
+  const hints = [
+    ...(isLive ? [] : ['--live reads the account.']),
+    ...(hasTemplate ? ["--parameter, --region and --stack-name give a template's values."] : []),
+  ];
+  return hints.length > 0 ? [`To check more: ${hints.join(' ')}`] : [];
+}
+
 async function liveOf(options: CheckFlags, io: Io): Promise<Live | undefined> {
   if (!options.live && options.from === undefined) return undefined;
   const { openLive } = await import('./live.js');
@@ -63,6 +74,9 @@ export async function runCheck(paths: readonly string[], options: CheckFlags, io
 
   if (options.format === 'sarif') printJson(io, (await import('./sarif.js')).toSarif(report));
   else if (options.format === 'json') printJson(io, report);
-  else printParagraphs(io, [...reportParagraphs(report, painter(io)), summaryOf(report, files)]);
+  else {
+    const hints = flagHints(report, files, live !== undefined);
+    printParagraphs(io, [...reportParagraphs(report, painter(io)), ...hints, summaryOf(report, files)]);
+  }
   if (fails(report.notes, options.failOn)) io.exitCode = 1;
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { check, explain, UserError } from '../../api/index.js';
 import { cli, folderWith } from '../support/cli.js';
-import { FARM } from '../support/templates.js';
+import { FARM, ref, stack } from '../support/templates.js';
 
 const KEY_PAIR = "The key pair 'ops' does not exist. Launching EC2 instance failed.";
 
@@ -60,7 +60,9 @@ describe('check', () => {
 
   it.each([
     [[[]], /^paths is empty/],
-    [[undefined], /^paths.0 must be a string/],
+    [[undefined], /^paths must be a string or an array of strings/],
+    [[[FARM, 4]], /^paths must be a string or an array of strings/],
+    [[FARM, { ignore: [4] }], /^options.ignore\[0\] must be a string/],
     [['missing.yaml'], /^missing.yaml: no such file/],
     [['package.json'], /neither a template nor a plan/],
     [['-'], /does not read standard input/],
@@ -72,6 +74,18 @@ describe('check', () => {
   ])('refuses %j', async (args, message) => {
     await expect(check(...args)).rejects.toThrow(UserError);
     await expect(check(...args)).rejects.toThrow(message);
+  });
+
+  it('names no flag of the command, which the command adds to its text', async () => {
+    const group = { LaunchTemplate: { LaunchTemplateName: 'shared', Version: '1' }, MaxSize: ref('Size') };
+    const zones = { AvailabilityZones: [ref('AWS::Region')], PlacementGroup: ref('AWS::StackName') };
+    const template = stack({ group: { ...group, ...zones }, Parameters: { Size: { Type: 'Number' } } });
+    const file = join(folderWith({ 'farm.json': template }), 'farm.json');
+    const notChecked = (await check(file)).notChecked.join('\n');
+    for (const gap of ['Size', 'AWS::Region', 'AWS::StackName', 'shared']) expect(notChecked).toContain(gap);
+    expect(notChecked).not.toMatch(/--[a-z]{2}/);
+    await expect(check(file, { parameters: { Size: 'x' } })).rejects.toThrow(/takes a number\.$/);
+    expect((await cli(['check', file])).stdout).toMatch(/To check more: --live .* --parameter/);
   });
 
   it('gives the line of a broken file', async () => {

@@ -104,7 +104,7 @@ describe('the snapshot', () => {
     expect(deploy.unresolved).toEqual(['maxSize', 'instanceType', 'keyName']);
     expect(notChecked).toEqual([
       'farm.yaml Farm: MaxSize (it comes from Fn::ImportValue)',
-      'farm.yaml Farm: InstanceType and KeyName (parameter Open has no default; pass --parameter)',
+      'farm.yaml Farm: InstanceType and KeyName (parameter Open has no default, and was given no value)',
     ]);
   });
 
