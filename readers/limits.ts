@@ -5,6 +5,9 @@ import { UserError } from './input/user-error.js';
 /** The longest list that AWS takes in a group or a launch template has 400 items. */
 export const MOST_ITEMS = 500;
 
+/** An account holds 500 in a Region, unless its quota is raised. */
+const MOST_GROUPS = 10_000;
+
 /** How many values were read from one file. A value counts each time that it is used. */
 export interface Tally {
   file: string;
@@ -18,6 +21,10 @@ export function countRead(tally: Tally, value: unknown): void {
   tally.count += 1 + extra;
   if (tally.count <= tally.most) return;
   throw new UserError(`${tally.file}: its groups use more than the limit of ${tally.most} values. Split it.`);
+}
+
+export function refuseManyGroups(file: string, groups: readonly unknown[]): void {
+  if (groups.length > MOST_GROUPS) throw new UserError(`${file}: more than the limit of ${MOST_GROUPS} groups.`);
 }
 
 export function listTooLong({ file }: Tally, where: string): UserError {

@@ -4,6 +4,7 @@ import { emptySnapshot, type Snapshot } from '../../core/model/snapshot.js';
 import { listed } from '../../core/text/words.js';
 import type { Checkable } from '../checkable.js';
 import { dig, isObject, member } from '../json.js';
+import { refuseManyGroups } from '../limits.js';
 import { scalarOf } from './cell.js';
 import { readDeploy } from './deploy.js';
 import type { Scope } from './evaluate.js';
@@ -24,7 +25,7 @@ export interface TemplateOptions {
   nestedAssets?: readonly string[];
 }
 
-/** An ordinary group uses about 400 values, and CloudFormation takes 500 resources. */
+/** An ordinary group uses a few hundred values, and CloudFormation takes 500 resources. */
 const MOST_READS = 2_000_000;
 
 export function isTemplate(value: unknown): boolean {
@@ -84,6 +85,7 @@ export function readTemplate(parsed: Parsed, file: string, options: TemplateOpti
   const resources = readResources(scope, file);
   const dialect = options.nestedAssets || isSynthesized(template, resources) ? 'cdk' : 'cloudformation';
   const declared = resources.all.filter(({ kind }) => kind === 'group');
+  refuseManyGroups(file, declared);
   const groups = new Map(
     declared
       .filter(({ created }) => created.value !== false)

@@ -16,11 +16,11 @@ function endOfString(text: string, start: number): number {
 
 /**
  * JSON.parse has no limits, and its memory grows with the values and not with the bytes. This counts
- * them first, by their commas and brackets, and builds nothing. Text that is not JSON passes.
+ * them first, by their commas and brackets, and builds nothing. Text that is not JSON has none.
  */
-export function refuseLargeJson(input: Input, mostValues: number): void {
-  const { name, text } = input;
-  if (!/^\s*[[{]/.test(text)) return;
+export function countJsonValues(input: Input): number {
+  const { text } = input;
+  if (!/^\s*[[{]/.test(text)) return 0;
   let depth = 0;
   let values = 0;
   for (let offset = 0; offset < text.length; offset++) {
@@ -32,6 +32,11 @@ export function refuseLargeJson(input: Input, mostValues: number): void {
       values++;
       if (++depth > MOST_NESTING) throw problemAt(input, offset, TOO_DEEP);
     }
-    if (values > mostValues) throw new UserError(`${name}: more than the limit of ${mostValues} values.`);
   }
+  return values;
+}
+
+export function refuseLargeJson(input: Input, mostValues: number): void {
+  if (countJsonValues(input) <= mostValues) return;
+  throw new UserError(`${input.name}: more than the limit of ${mostValues} values.`);
 }

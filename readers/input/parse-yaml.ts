@@ -8,8 +8,8 @@ export const MOST_YAML_BYTES = 16 * 1024 * 1024;
 /** How often anchored values may be used, with the aliases inside them multiplied out. */
 export const MOST_ALIASES = 1000;
 
-/** Each word, mark, indent and line break is one, and costs up to 500 bytes. A line has about eight. */
-const MOST_TOKENS = 2_000_000;
+/** Each word, mark, indent and line break is one, and can take 1 KB. A template of 1 MB has about 250,000. */
+const MOST_TOKENS = 750_000;
 /** A document costs as much as this many tokens. */
 const DOCUMENT_TOKENS = 50;
 

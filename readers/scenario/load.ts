@@ -9,6 +9,7 @@ import { readText, type Streams } from '../input/read-text.js';
 import { UserError } from '../input/user-error.js';
 import { type Contents, contentsOf, notAScenario } from './contents.js';
 import { doubtsAbout } from './doubts.js';
+import { refuseManyLooks, sizeGuard } from './limits.js';
 
 /** An EventBridge event as a file gives it. The handlers validate the rest. */
 export interface ScenarioEvent {
@@ -121,12 +122,15 @@ export async function loadScenario(
 ): Promise<Scenario> {
   const [first] = await scenariosAt(path);
   if (first !== path) throw new UserError(`${path}: this folder holds whole scenarios. Name one, such as ${first}.`);
+  const name = path === '-' ? 'standard input' : path;
+  const guardSize = sizeGuard(name);
   const all: File[] = [];
   const moments: Moment[] = [];
   for (const paths of await layoutOf(path)) {
     const files: File[] = [];
     for (const file of paths) {
       const input = await readText(file, io);
+      guardSize(input);
       files.push({ name: input.name, ...contentsOf(input.name, await parseData(input)) });
     }
     const answers = joinAnswers(files.flatMap((file) => file.answers));
@@ -134,7 +138,7 @@ export async function loadScenario(
     moments.push({ answers: { ...moments.at(-1)?.answers, ...answers }, events });
     all.push(...files);
   }
-  const name = path === '-' ? 'standard input' : path;
+  refuseManyLooks(name, moments);
   if (all.every(({ events, answers }) => events.length + answers.length === 0)) throw notAScenario(name);
   for (const doubt of distinct(moments.flatMap(({ answers }) => doubtsAbout(answers)))) {
     io.stderr.write(`asg-guardrail: warning: ${printable(`${name}: ${doubt}`)}\n`);

@@ -24,7 +24,9 @@ Conditions:
 
 function evaluated(expression, given = {}) {
   const { value } = parseTemplate({ name: 'farm.yaml', text: `${SECTIONS}Outputs:\n  Out: ${expression}` });
-  const scope = { template: value, parameters: new Map(Object.entries(given)), conditions: new Map(), depth: 0 };
+  const tally = { file: 'farm.yaml', count: 0, most: 10_000 };
+  const parameters = new Map(Object.entries(given));
+  const scope = { template: value, parameters, conditions: new Map(), depth: 0, tally };
   return get(scope, rootOf(scope), 'Outputs', 'Out');
 }
 
@@ -59,7 +61,7 @@ describe('intrinsic functions', () => {
     ['!If [Perhaps, a, b]', /Open has no default/],
     ['!If [Ring, a, b]', /depends on itself/],
     ['!If [constructor, a, b]', /cannot be worked out/],
-    ['!FindInMap [Sizes, !Ref AWS::Region, Type, {DefaultValue: x}]', /--region/],
+    ['!FindInMap [Sizes, !Ref AWS::Region, Type, {DefaultValue: x}]', /AWS::Region/],
     ['!FindInMap [Sizes, dev, Type]', /no such key/],
     ['!Select [9, [a]]', /no such item/],
     ['!Join [",", !ImportValue list]', /ImportValue/],
