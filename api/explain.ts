@@ -10,12 +10,13 @@ import type { Report } from '../core/model/note.js';
 import { nothingObserved } from '../core/model/observed.js';
 import { emptySnapshot } from '../core/model/snapshot.js';
 import type { Instant } from '../core/model/time.js';
-import { counted } from '../core/text/words.js';
-import { type Input, notText } from '../readers/input/read-text.js';
+import { chunkDecoder, type Input, nameOf, notText, readChunks, type Streams } from '../readers/input/read-text.js';
 import { UserError } from '../readers/input/user-error.js';
-import { type Message, messagesIn } from '../readers/log/messages.js';
-import { dialectIn, regionOfZoneIn } from '../readers/log/place.js';
-import { distinctFaults, PASSING_ID } from './distinct-faults.js';
+import { logReader } from '../readers/log/log-reader.js';
+import type { Message } from '../readers/log/messages.js';
+import { regionOfZoneIn } from '../readers/log/place.js';
+import { distinctFaults } from './distinct-faults.js';
+import { distinctMessages } from './distinct-messages.js';
 
 export interface ExplainOptions {
   /** How to write fixes, unless the text shows its tool. The default is Terraform. */
@@ -24,37 +25,13 @@ export interface ExplainOptions {
   region?: string;
 }
 
-/** Nobody reads more notes than this about one cause, and each costs a search for substitutes. */
-export const MOST_PER_CAUSE = 50;
-
-function distinctMessages(text: string): { messages: Message[]; skipped: string[] } {
-  const kept = new Map<string, Map<string, Message>>();
-  const skipped = new Map<string, number>();
-  for (const message of messagesIn(text)) {
-    const { cause, subject } = message;
-    const same = kept.get(cause.id) ?? new Map<string, Message>();
-    kept.set(cause.id, same);
-    const words = (message.quotation ?? message.readings.join()).replace(PASSING_ID, '');
-    const key = [subject.group, subject.address, subject.file, subject.line, words].join('\n');
-    if (same.has(key)) continue;
-    if (same.size < MOST_PER_CAUSE) same.set(key, message);
-    else skipped.set(cause.id, (skipped.get(cause.id) ?? 0) + 1);
-  }
-  return {
-    messages: [...kept.values()].flatMap((same) => [...same.values()]),
-    skipped: [...skipped].map(
-      ([id, count]) =>
-        `${counted(count, 'more message')} of ${id} (the first ${MOST_PER_CAUSE} different ones are read)`,
-    ),
-  };
-}
-
 type Judged = Pick<Diagnosis, 'items' | 'notChecked'>;
 
 function judge(message: Message, dialect: Dialect, { region }: ExplainOptions, now: Instant): Judged {
   const { cause, zone, subnet, readings, quotation } = message;
   const subject = { ...message.subject, region: message.subject.region ?? regionOfZoneIn(quotation ?? '') ?? region };
-  const text = readings.find((one) => (recognise(one)?.cause ?? unknown) === cause) ?? readings[0] ?? '';
+  const isRead = (one: string): boolean => readings.length === 1 || (recognise(one)?.cause ?? unknown) === cause;
+  const text = readings.find(isRead) ?? readings[0] ?? '';
   const observed = { ...nothingObserved(), failures: [{ message: text, zone, subnet }] };
   const { items, notChecked } = diagnose({ ...emptySnapshot('text', subject, dialect), observed }, now);
   const withQuotation = (item: Diagnosed): Diagnosed => {
@@ -68,33 +45,85 @@ function judge(message: Message, dialect: Dialect, { region }: ExplainOptions, n
   return { items: kept.map(withQuotation), notChecked };
 }
 
-/** One note for each distinct fault in pasted text, root causes first. */
-export function explainText(text: string, options: ExplainOptions, now: Instant): Report {
-  const { messages, skipped } = distinctMessages(text);
-  const overall = dialectIn(text);
-  const judged = messages.map((message) => {
-    // The CDK prints CloudFormation's events, so only the rest of the log tells the two apart.
-    const byCdk = message.dialect === 'cloudformation' && [overall, options.dialect].includes('cdk');
-    const dialect = byCdk ? 'cdk' : (message.dialect ?? overall ?? options.dialect ?? 'terraform');
-    return judge(message, dialect, options, now);
-  });
-  const faults = distinctFaults(judged.flatMap(({ items }) => items));
-  return {
-    schema: 1,
-    notes: ranked(faults).map(({ note }) => note),
-    notChecked: distinct([...judged.flatMap(({ notChecked }) => notChecked), ...skipped]),
-  };
+/** Explains a log that comes in pieces, in bounded memory. The report does not depend on where the pieces are cut. */
+export interface Explainer {
+  write(text: string): void;
+  /** One note for each distinct fault, root causes first. */
+  end(): Report;
 }
 
-/** As `explainText`, but refuses input that cannot hold a message: "nothing found" would read as an all-clear. */
+export function explainer(options: ExplainOptions, now: Instant): Explainer {
+  const kept = distinctMessages();
+  const inPlans: Judged[] = [];
+  // A plan is large and names its own dialect, so it is judged at once and not kept.
+  const onPlan = (message: Message): void => {
+    if (!kept.hasRoomFor(message.cause)) return;
+    const judged = judge(message, 'terraform', options, now);
+    const words = judged.items.map(({ note }) => JSON.stringify(note)).join();
+    if (words !== '' && kept.isNew(message.cause, words)) inPlans.push(structuredClone(judged));
+  };
+  const reader = logReader({ isWanted: kept.isWanted, onMessage: kept.add, onPlan });
+
+  const end = (): Report => {
+    reader.end();
+    const overall = reader.dialect();
+    const inErrors = kept.messages().map((message) => {
+      // The CDK prints CloudFormation's events, so only the rest of the log tells the two apart.
+      const byCdk = message.dialect === 'cloudformation' && [overall, options.dialect].includes('cdk');
+      const dialect = byCdk ? 'cdk' : (message.dialect ?? overall ?? options.dialect ?? 'terraform');
+      return judge(message, dialect, options, now);
+    });
+    // An error matters more than the plan that led to it.
+    const judged = [...inErrors, ...inPlans];
+    const faults = distinctFaults(judged.flatMap(({ items }) => items));
+    return {
+      schema: 1,
+      notes: ranked(faults).map(({ note }) => note),
+      notChecked: distinct([...judged.flatMap(({ notChecked }) => notChecked), ...kept.unread()]),
+    };
+  };
+  return { write: reader.write, end };
+}
+
+export function explainText(text: string, options: ExplainOptions, now: Instant): Report {
+  const log = explainer(options, now);
+  log.write(text);
+  return log.end();
+}
+
+export class EmptyInput extends UserError {}
+
+/** As `explainer`, but refuses input that cannot hold a message: "nothing found" would read as an all-clear. */
+function inputExplainer(name: string, options: ExplainOptions): Explainer {
+  const log = explainer(options, Date.now());
+  let isEmpty = true;
+  let hasNul = false;
+  const write = (text: string): void => {
+    isEmpty &&= !/\S/.test(text);
+    hasNul ||= text.includes('\0');
+    log.write(text);
+  };
+  const end = (): Report => {
+    if (isEmpty) throw new EmptyInput(`${name}: empty. Give the error's text.`);
+    const report = log.end();
+    // A log may hold a stray NUL, so this is judged only when nothing was found.
+    if (report.notes.length === 0 && hasNul) throw notText(name);
+    return report;
+  };
+  return { write, end };
+}
+
 export function explainInput({ name, text }: Input, options: ExplainOptions): Report {
-  if (text.trim() === '') {
-    throw new UserError(
-      `${name}: empty. Give the error's text. Terraform prints its errors on standard error: save them with 2> apply.log.`,
-    );
-  }
-  const report = explainText(text, options, Date.now());
-  // A log may hold a stray NUL, so this is judged only when nothing was found.
-  if (report.notes.length === 0 && text.includes('\0')) throw notText(name);
-  return report;
+  const log = inputExplainer(name, options);
+  log.write(text);
+  return log.end();
+}
+
+/** Explains a file, or standard input for "-", as it is read. */
+export async function explainPath(path: string, options: ExplainOptions, io: Streams): Promise<Report> {
+  const log = inputExplainer(nameOf(path), options);
+  const decode = chunkDecoder();
+  for await (const bytes of readChunks(path, io)) log.write(decode(bytes));
+  log.write(decode());
+  return log.end();
 }

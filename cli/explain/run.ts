@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { explainInput, explainText } from '../../api/explain.js';
+import { EmptyInput, explainInput, explainPath, explainText } from '../../api/explain.js';
 import { CATALOGUE, findCause } from '../../core/causes/catalogue.js';
 import type { Cause } from '../../core/causes/cause.js';
 import type { Dialect } from '../../core/model/dialect.js';
@@ -7,7 +7,7 @@ import type { Report } from '../../core/model/note.js';
 import { OUTLOOK_WORDS, section } from '../../core/text/note-text.js';
 import { guardrailCommand, printable } from '../../core/text/quote.js';
 import { didYouMean } from '../../readers/input/nearest.js';
-import { readText } from '../../readers/input/read-text.js';
+import { nameOf } from '../../readers/input/read-text.js';
 import { UserError } from '../../readers/input/user-error.js';
 import type { Io } from '../io.js';
 import { painter, printJson, printParagraphs, reportParagraphs, stylesOf } from '../print.js';
@@ -18,12 +18,14 @@ export interface ExplainFlags {
   region?: string;
 }
 
+const SAVE_ERRORS = 'Terraform prints its errors on standard error: save them with 2> apply.log.';
+
 const WHAT_TO_TRY = [
   'Examine the group itself:',
   '  asg-guardrail diagnose GROUP',
   "Or explain AWS's own record of it, which outlives the group:",
   '  aws autoscaling describe-scaling-activities --auto-scaling-group-name GROUP --include-deleted-groups | asg-guardrail explain',
-  'Terraform prints its errors on standard error, so save them with 2> apply.log.',
+  SAVE_ERRORS,
 ];
 
 function printCause({ id, outlook, doc }: Cause, { format }: ExplainFlags, io: Io): void {
@@ -43,7 +45,11 @@ function printReport(report: Report, name: string, io: Io): void {
   const [first] = report.notes;
   if (!first) {
     const nothing = `No Auto Scaling fault was recognised in ${printable(name)}.`;
-    printParagraphs(io, [nothing, ...section('WHAT TO TRY', WHAT_TO_TRY, stylesOf(paint))]);
+    printParagraphs(io, [
+      nothing,
+      ...section('NOT CHECKED', report.notChecked, stylesOf(paint)),
+      ...section('WHAT TO TRY', WHAT_TO_TRY, stylesOf(paint)),
+    ]);
     return;
   }
   const paragraphs = reportParagraphs(report, paint);
@@ -68,13 +74,20 @@ function textOfArgument(argument: string): string | undefined {
   throw new UserError(`${argument}: no such file or cause. ${hint}`);
 }
 
+function withShellAdvice(error: unknown): never {
+  throw error instanceof EmptyInput ? new UserError(`${error.message} ${SAVE_ERRORS}`) : error;
+}
+
 export async function runExplain(argument: string, flags: ExplainFlags, io: Io): Promise<void> {
   const cause = findCause(argument);
   if (cause) return printCause(cause, flags, io);
 
   const given = textOfArgument(argument);
   if (argument === '-' && io.stdin.isTTY) io.stderr.write('Paste the error, then press Enter and Ctrl-D.\n');
-  const input = given === undefined ? await readText(argument, io) : { name: 'the message', text: given };
-  const report = explainInput(input, flags);
-  return flags.format === 'json' ? printJson(io, report) : printReport(report, input.name, io);
+  const name = given === undefined ? nameOf(argument) : 'the message';
+  const report =
+    given === undefined
+      ? await explainPath(argument, flags, io).catch(withShellAdvice)
+      : explainInput({ name, text: given }, flags);
+  return flags.format === 'json' ? printJson(io, report) : printReport(report, name, io);
 }

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, fstatSync, statSync } from 'node:fs';
 import { UserError } from './user-error.js';
 
 /** Node cannot hold a string much over 512 MiB, and parsing takes several times a file's size. */
@@ -6,7 +6,7 @@ export const MOST_BYTES = 256 * 1024 * 1024;
 
 /** Where "-" is read from. It is asked for only then, since Node takes time to set up standard input. */
 export interface Streams {
-  readonly stdin: AsyncIterable<Uint8Array | string>;
+  readonly stdin: AsyncIterable<Uint8Array | string> & { fd?: number };
 }
 
 export interface Input {
@@ -30,26 +30,60 @@ export function notText(name: string): UserError {
 }
 
 /** A byte order mark names the encoding. PowerShell's `>` writes UTF-16 with one. */
-export function decode(bytes: Uint8Array): string {
+function encodingOf(bytes: Uint8Array): string {
   const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
-  return new TextDecoder(mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8').decode(bytes);
+  return mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8';
 }
 
-/** Reads a file, or standard input for "-". */
-export async function readText(path: string, io: Streams): Promise<Input> {
-  const name = path === '-' ? 'standard input' : path;
-  const chunks: Uint8Array[] = [];
+export function decode(bytes: Uint8Array): string {
+  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+}
+
+/** As `decode`, for bytes that come in chunks. Call the result with none at the end. */
+export function chunkDecoder(): (bytes?: Uint8Array) => string {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let head = Buffer.alloc(0);
+  return (bytes) => {
+    const options = { stream: bytes !== undefined };
+    if (decoder) return decoder.decode(bytes, options);
+    head = Buffer.concat([head, bytes ?? Buffer.alloc(0)]);
+    if (bytes && head.length < 2) return '';
+    decoder = new TextDecoder(encodingOf(head));
+    return decoder.decode(head, options);
+  };
+}
+
+export function nameOf(path: string): string {
+  return path === '-' ? 'standard input' : path;
+}
+
+/** The bytes of a file, or of standard input for "-". A file past the limit is refused before any of it is read. */
+export async function* readChunks(path: string, io: Streams): AsyncGenerator<Uint8Array> {
+  const name = nameOf(path);
   let size = 0;
   try {
+    if (knownSize(path, io) > MOST_BYTES) throw tooLarge(name);
     for await (const chunk of path === '-' ? io.stdin : createReadStream(path, { highWaterMark: 1 << 20 })) {
       const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
       size += bytes.length;
       if (size > MOST_BYTES) throw tooLarge(name);
-      chunks.push(bytes);
+      yield bytes;
     }
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     throw error instanceof UserError ? error : new UserError(`${name}: ${PROBLEMS[code ?? ''] ?? message}`);
   }
-  return { name, text: decode(Buffer.concat(chunks)) };
+}
+
+/** Standard input has a size when it is a file, as after `<`. A pipe has none. */
+function knownSize(path: string, io: Streams): number {
+  if (path !== '-') return statSync(path).size;
+  return io.stdin.fd === undefined ? 0 : fstatSync(io.stdin.fd).size;
+}
+
+/** Reads a file, or standard input for "-". */
+export async function readText(path: string, io: Streams): Promise<Input> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of readChunks(path, io)) chunks.push(chunk);
+  return { name: nameOf(path), text: decode(Buffer.concat(chunks)) };
 }

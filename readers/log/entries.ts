@@ -8,11 +8,14 @@ export interface Entry {
   isPlan: boolean;
 }
 
+/** One step of reading a log. It takes text piece by piece, and holds back only what it cannot judge yet. */
+export interface Sink {
+  write(text: string): void;
+  end(): void;
+}
+
 export const HARD_BREAK = '\f';
 
-const PLAN_START = /^# \S.{0,500} (?:will be|must be) [a-z]/;
-const PLAN_END = /^Plan: \d/;
-const ERROR_START = /^(?:Error|Warning): |^╵/;
 const ENTRY_START = /^(?:Error|Warning): |^╵|^\* (?:module\.|aws_)|^ACTIVITIES\t|^Service: AWS/;
 /** A stack event as one row. As JSON or YAML it has its status, and an id that repeats it, among its fields. */
 const STACK_EVENT = /\b(?:CREATE|UPDATE|DELETE|ROLLBACK)_(?:FAILED|IN_PROGRESS|COMPLETE)\b(?!')/;
@@ -35,19 +38,26 @@ const OWN_LINE = new RegExp(
 /** After this many lines that are no field or list item, what follows is no longer about the same thing. */
 const MOST_LOOSE_LINES = 25;
 
+/** In characters. Memory stays bounded because no entry grows far past this. */
+const LONG_ENTRY = 32_000;
+/** No shorter line names a group or a stack event. */
+const SHORTEST_SIGN = 13;
+
 interface Draft {
   parts: string[];
   fields: Set<string>;
   group?: string;
   loose: number;
+  size: number;
 }
 
 function emptyDraft(): Draft {
-  return { parts: [], fields: new Set(), loose: 0 };
+  return { parts: [], fields: new Set(), loose: 0, size: 0 };
 }
 
 /** Tabs and bars part the cells of a table. */
 function cellsOf(line: string): string {
+  if (!/[^ -{}~]| {2}/.test(line)) return line;
   return /[\t|│]/.test(line)
     ? line
         .split(/\t|[|│](?!\S)/)
@@ -57,62 +67,60 @@ function cellsOf(line: string): string {
     : normalise(line);
 }
 
-function* textEntries(lines: Iterable<string>): Generator<Entry> {
+/** What a line says about its place among the others. */
+interface Signs {
+  field?: string;
+  group?: string;
+  /** It cannot be the rest of a wrapped sentence. */
+  stands: boolean;
+}
+
+function signsOf(line: string, afterBlank: boolean): Signs {
+  const stands = afterBlank || OWN_LINE.test(line);
+  return { field: ITEM_FIELD.exec(line)?.[1], group: line.length < SHORTEST_SIGN ? undefined : groupIn(line), stands };
+}
+
+function startsEntry(draft: Draft, line: string, { field, group, stands }: Signs): boolean {
+  return (
+    (field !== undefined && draft.fields.has(field)) ||
+    (group !== undefined && group !== (draft.group ?? group)) ||
+    (stands && draft.loose > MOST_LOOSE_LINES) ||
+    (line.length >= SHORTEST_SIGN && field === undefined && STACK_EVENT.test(line)) ||
+    ENTRY_START.test(line)
+  );
+}
+
+/** A long entry ends where a message is least likely to go on. */
+function isFull({ size, parts }: Draft, line: string, stands: boolean): boolean {
+  if (size < LONG_ENTRY) return false;
+  return (
+    stands || size > 2 * LONG_ENTRY || (/^[^a-z]/.test(line) && /(?:failed\.|[^a-z,.:])$/.test(parts.at(-1) ?? ''))
+  );
+}
+
+/** Parts plain lines into entries, and hands each one on as soon as it ends. */
+export function entryReader(onEntry: (entry: Entry) => void): Sink {
   let draft = emptyDraft();
   let afterBlank = false;
-  for (const line of lines) {
+  const end = (): void => {
+    if (draft.size > 0) onEntry({ text: draft.parts.join(''), isPlan: false });
+    draft = emptyDraft();
+  };
+  const write = (line: string): void => {
     if (line === '') {
       afterBlank = true;
-      continue;
+      return;
     }
-    const field = ITEM_FIELD.exec(line)?.[1];
-    const group = groupIn(line);
-    const stands = afterBlank || OWN_LINE.test(line);
-    const isNew =
-      (field !== undefined && draft.fields.has(field)) ||
-      (group !== undefined && group !== (draft.group ?? group)) ||
-      (stands && draft.loose > MOST_LOOSE_LINES) ||
-      ENTRY_START.test(line) ||
-      (field === undefined && STACK_EVENT.test(line));
-    if (isNew) {
-      yield { text: draft.parts.join(''), isPlan: false };
-      draft = emptyDraft();
-    }
-    draft.parts.push(stands ? HARD_BREAK : '\n', cellsOf(line));
-    if (field !== undefined) draft.fields.add(field);
-    draft.group ??= group;
-    draft.loose += field !== undefined || /^(?:["'{}\]]|\* |scaling activity)/.test(line) ? 0 : 1;
+    const signs = signsOf(line, afterBlank);
+    if (startsEntry(draft, line, signs) || isFull(draft, line, signs.stands)) end();
+    draft.parts.push(signs.stands ? HARD_BREAK : '\n', cellsOf(line));
+    draft.size += line.length + 1;
+    if (signs.field !== undefined) draft.fields.add(signs.field);
+    draft.group ??= signs.group;
+    draft.loose += signs.field !== undefined || /^(?:["'{}\]]|\* |scaling activity)/.test(line) ? 0 : 1;
     afterBlank = false;
-  }
-  yield { text: draft.parts.join(''), isPlan: false };
-}
-
-/** Passes on the lines outside Terraform's text plans, and puts each plan's lines in `plans`. */
-function* outsidePlans(lines: Iterable<string>, plans: string[][]): Generator<string> {
-  let plan: string[] | undefined;
-  // A plan that was cut short ends with its last line that has a plan's shape.
-  const rest = (cut: string[]): string[] => cut.splice(cut.findLastIndex((line) => /^(?:[#~+-] |\}$)/.test(line)) + 1);
-  for (const line of lines) {
-    if (plan && ERROR_START.test(line)) {
-      yield* rest(plan);
-      plan = undefined;
-    }
-    if (!plan && PLAN_START.test(line)) {
-      plan = [];
-      plans.push(plan);
-    }
-    if (plan) plan.push(line);
-    else yield line;
-    if (PLAN_END.test(line)) plan = undefined;
-  }
-  if (plan) yield* rest(plan);
-}
-
-/** Parts plain lines into entries. Plans come last: an error matters more than the plan that led to it. */
-export function* entriesOf(lines: Iterable<string>): Generator<Entry> {
-  const plans: string[][] = [];
-  yield* textEntries(outsidePlans(lines, plans));
-  for (const plan of plans) yield { text: plan.map(normalise).filter(Boolean).join('\n'), isPlan: true };
+  };
+  return { write, end };
 }
 
 /** The text on one line, with every character where it was. */

@@ -11,6 +11,7 @@ export interface Hit {
   cause: Cause;
   /** 0 is the strongest: the tiers of the catalogue, and then the signs of a failed launch. */
   rank: number;
+  pattern: RegExp;
   start: number;
   end: number;
 }
@@ -63,7 +64,8 @@ export function* hitsIn(text: string): Generator<Hit> {
     for (const { cause, rank, pattern } of sieve(oneLine)) {
       for (const match of matchesOf(pattern, lines, oneLine)) {
         const start = from + match.index;
-        if (start >= own && start < own + WINDOW) hits.push({ cause, rank, start, end: start + match[0].length });
+        if (start >= own && start < own + WINDOW)
+          hits.push({ cause, rank, pattern, start, end: start + match[0].length });
       }
     }
     yield* hits.sort((a, b) => a.start - b.start || b.end - a.end);

@@ -3,28 +3,31 @@ import type { Cause } from '../../core/causes/cause.js';
 import { refreshFailed } from '../../core/causes/refresh/refresh-failed.js';
 import { unknown } from '../../core/causes/unknown.js';
 import type { Dialect } from '../../core/model/dialect.js';
-import { endOf, isWrapped, REACH, startOf } from './bounds.js';
-import { type Entry, entriesOf, flat, HARD_BREAK } from './entries.js';
+import { boundsOf, REACH, type Span } from './bounds.js';
+import { type Entry, flat, HARD_BREAK } from './entries.js';
 import { CLOSER, type Hit, hitsIn } from './hits.js';
-import { plainLines } from './lines.js';
 import { dialectIn, type Place, placeIn } from './place.js';
+import { knownWordsIn, type Match, type Quotation, quotationOf } from './quotation.js';
+import { isCapitalised, wordsIn } from './words.js';
 
 /** One message found in pasted text. */
 export interface Message extends Place {
   /** The cause of its strongest match. */
   cause: Cause;
-  /** Texts for the catalogue, best first. The first in which it finds that cause is used. */
+  /** Texts for the catalogue, best first, with no word that may not be shown. The first in which it finds that cause is used. */
   readings: string[];
   /** AWS's own words and no others. A plan has none. */
   quotation?: string;
   dialect?: Dialect;
 }
 
+/** Asked before the costly work of quoting. `reach` is all the text that the message can be in. */
+export type IsWanted = (cause: Cause, place: Place, reach: string) => boolean;
+
 /** The matches that belong to one message. */
-interface Cluster {
-  best: Hit;
-  start: number;
-  end: number;
+interface Cluster extends Match {
+  best: Pick<Hit, 'cause' | 'rank'>;
+  patterns: Set<RegExp>;
   closed: boolean;
 }
 
@@ -36,17 +39,47 @@ const TERRAFORM_VALUE = /"traversal": ?"(\S{1,300})", "statement": ?"([^"]{1,200
 /** Terraform names the kind of resource that failed. Other kinds get EC2's errors too, with no launch in them. */
 const OTHER_RESOURCE =
   /^\sError: (?:[eE]rror )?(?:[cC]reating|[uU]pdating|[mM]odifying|[dD]eleting|[rR]eading) (?![^:(]{0,60}(?:[sS]caling|[lL]aunch|EC2 Instance|Fleet|Spot|Node ?Group|Capacity|Placement|EBS|Beanstalk|CloudFormation|Batch|EMR))[A-Z][^\f]*/;
+/** Some patterns start in the tool's words. */
+const TOOL_WORDS = /^(?:\w{1,40}"?: "|capacity satisfied: )/;
 const STATUS_MESSAGE = /(?<=StatusMessage["']?: ?["']?)[^\s"',]/;
+
+/** Whether the inner lines fill their width, as all but the last line of a wrapped paragraph do. */
+function isWrapped(text: string): boolean {
+  const lines = text.split('\n');
+  const width = Math.max(...lines.map(({ length }) => length));
+  return lines.slice(1, -1).every((line, i) => line.length + (lines[i + 2]?.split(' ')[0]?.length ?? 0) > width * 0.7);
+}
+
+function isKnownWording(text: string): boolean {
+  return wordsIn(text, 0, text.length, []).every(({ kind }) => kind === 'known' || kind === 'value');
+}
+
+/** Whether a line opens with a sentence in words that AWS's known messages do not use. */
+function opensUnknownReason(line: string): boolean {
+  const words = wordsIn(line, 0, line.length, []);
+  return words[0] !== undefined && isCapitalised(words[0]) && words.some(({ kind }) => kind === 'plain');
+}
+
+/** A second message of the same cause would repeat a sentence, or name a value of its own. */
+function isFurtherSentence({ patterns }: Cluster, { pattern }: Hit): boolean {
+  return !patterns.has(pattern) && !/\(\?<\w/.test(pattern.source);
+}
+
+function clusterAt(start: number, best: Cluster['best']): Cluster {
+  return { best, patterns: new Set(), start, end: start, known: start, closed: false };
+}
 
 /** A wrapper takes the better reason that follows it. Otherwise a new line that is no wrap starts a new message. */
 function belongs(cluster: Cluster, hit: Hit, text: string): boolean {
   if (hit.start < cluster.end) return true;
   if (cluster.closed || hit.start - cluster.end > REACH || hit.end - cluster.start > 3 * REACH) return false;
   const gap = text.slice(cluster.end, hit.start);
-  if (!isWrapped(gap)) return false;
-  if (!gap.includes('\n') || hit.rank < cluster.best.rank) return true;
-  const isCloser = CLOSER.test(flat(text.slice(hit.start, hit.end)));
-  return isCloser || (hit.cause === cluster.best.cause && hit.rank > 0);
+  if (gap.includes(HARD_BREAK)) return false;
+  if (!gap.includes('\n'))
+    return hit.cause === unknown || hit.cause === cluster.best.cause || cluster.best.rank > 0 || isKnownWording(gap);
+  if (hit.rank < cluster.best.rank) return isWrapped(gap);
+  if (CLOSER.test(flat(text.slice(hit.start, hit.end)))) return !opensUnknownReason(gap.slice(gap.lastIndexOf('\n')));
+  return hit.cause === cluster.best.cause && (hit.rank > 0 ? isWrapped(gap) : isFurtherSentence(cluster, hit));
 }
 
 function* clustersIn(text: string, line: string): Generator<Cluster> {
@@ -54,13 +87,16 @@ function* clustersIn(text: string, line: string): Generator<Cluster> {
   for (const hit of hitsIn(text)) {
     if (!cluster || !belongs(cluster, hit, text)) {
       if (cluster) yield cluster;
-      cluster = { best: hit, start: hit.start, end: hit.end, closed: false };
+      cluster = clusterAt(hit.start, hit);
     }
     const words = line.slice(hit.start, hit.end);
     // A sign that leads in to the reason is the tool's text, and not AWS's.
     if (hit.cause === unknown && hit.start === cluster.start && /: "?$/.test(words)) cluster.start = hit.end;
     else if (hit.rank < cluster.best.rank) cluster.best = hit;
+    cluster.patterns.add(hit.pattern);
     cluster.end = Math.max(cluster.end, hit.end);
+    const isCloser = CLOSER.exec(words)?.index === 0;
+    if (!isCloser) cluster.known = Math.max(cluster.known, hit.end);
     cluster.closed ||= CLOSER.test(words);
   }
   if (cluster) yield cluster;
@@ -70,19 +106,43 @@ function* clustersIn(text: string, line: string): Generator<Cluster> {
 function unmatchedFailure(line: string): Cluster[] {
   const start =
     line.includes('StatusMessage') && LAUNCH_EVENT.test(line) ? STATUS_MESSAGE.exec(line)?.index : undefined;
-  if (start === undefined) return [];
-  return [{ best: { cause: unknown, rank: 0, start, end: start }, start, end: start, closed: false }];
+  return start === undefined ? [] : [clusterAt(start, { cause: unknown, rank: 0 })];
 }
 
 /** A refresh's status says that it failed, whatever its reason says. */
 function failedRefresh(text: string): Message[] {
   if (!text.includes('InstanceRefreshId') || !/\bStatus["']?: ?["']?Failed\b/.test(text)) return [];
-  const quotation = /\bStatusReason["']?: ?["']?([^\f]{1,1023}?)["']?[,}\]]{0,3}(?:\f|$)/.exec(text)?.[1];
+  const label = /\bStatusReason["']?: ?["']?/.exec(text);
+  const at = label ? label.index + label[0].length : 0;
+  const match = { start: at, end: at, known: at };
+  const quotation = label && quotationOf(text, match, boundsOf(text, match, { start: 0, end: text.length }), unknown);
   const readings = ['The instance refresh failed.'];
-  return [{ ...placeIn(text), cause: refreshFailed, readings, quotation: quotation && flat(quotation) }];
+  return [{ ...placeIn(text), cause: refreshFailed, readings, quotation: quotation?.text }];
 }
 
-function* messagesInEntry({ text }: Entry): Generator<Message> {
+/** The message alone, with the text near it, and with its whole entry. */
+function readingsOf(text: string, quotation: Quotation, match: Span, cause: Cause, group?: string): string[] {
+  const isShort = text.length <= LONGEST_WHOLE;
+  const near = { start: Math.max(0, quotation.start - REACH), end: Math.max(quotation.end, match.end) + REACH };
+  // Terraform's own errors are not in AWS's words, and their notes take only addresses from them.
+  if (hasTrait(cause.id, 'inDeployCode')) {
+    return [
+      flat(isShort ? text : text.slice(near.start, near.end))
+        .trim()
+        .replace(TERRAFORM_VALUE, '$1 $2'),
+    ];
+  }
+  const within = ({ start, end }: Span): string => {
+    const before = knownWordsIn(text, { start, end: quotation.start }, group);
+    return `${before} ${quotation.text} ${knownWordsIn(text, { start: quotation.end, end }, group)}`.trim();
+  };
+  const whole = within(isShort ? { start: 0, end: text.length } : near);
+  const own = [quotation.text, within({ start: near.start, end: match.end })];
+  // A launch's values are in its message. Those of a wait are all over the error.
+  return hasTrait(cause.id, 'failsLaunches') ? [...own, whole] : [whole, ...own];
+}
+
+function* messagesInEntry({ text }: Entry, isWanted: IsWanted): Generator<Message> {
   yield* failedRefresh(text);
   const line = flat(text);
   const matched = [...clustersIn(text, line)];
@@ -91,32 +151,23 @@ function* messagesInEntry({ text }: Entry): Generator<Message> {
 
   const around = { ...placeIn(text), dialect: dialectIn(line) };
   const isTermination = TERMINATION.test(line) && !line.includes('Launching');
-  const whole = line.length > LONGEST_WHOLE ? [] : [line.trim().replace(TERRAFORM_VALUE, '$1 $2')];
   const aboutOther = OTHER_RESOURCE.exec(text)?.[0].length ?? 0;
   let floor = 0;
-  for (const [i, { best, start, end, closed }] of clusters.entries()) {
-    const from = startOf(text, start, floor, best.cause !== unknown);
-    const to = closed ? { read: end, quote: end } : endOf(text, end, clusters[i + 1]?.start ?? text.length, from);
-    floor = to.quote;
-    const isLaunch = hasTrait(best.cause.id, 'failsLaunches');
-    if (isLaunch && (isTermination || (!closed && start < aboutOther))) continue;
-    // A match can span fields, and what lies between them is not AWS's message.
-    const [words = ''] = text.slice(from.quote, to.quote).split(HARD_BREAK, 1);
-    const own = [
-      line.slice(from.read, to.read).trim(),
-      flat(words).trim(),
-      line.slice(Math.max(0, start - REACH), end),
-    ];
-    const quotation = flat(words)
-      .trim()
-      .replace(/^\w{1,40}"?: "|^capacity satisfied: /, '');
-    yield {
-      ...around,
-      cause: best.cause,
-      // A launch's values are in its message. Those of a wait or of deploy code are all over the error.
-      readings: isLaunch ? [...own, ...whole] : [...whole, ...own],
-      quotation,
-    };
+  for (const [i, cluster] of clusters.entries()) {
+    const { cause } = cluster.best;
+    const room = { start: floor, end: clusters[i + 1]?.start ?? text.length };
+    floor = cluster.end;
+    const isLaunch = hasTrait(cause.id, 'failsLaunches');
+    if (isLaunch && (isTermination || (!cluster.closed && cluster.start < aboutOther))) continue;
+    const reach = text.slice(Math.max(room.start, cluster.start - REACH), Math.min(room.end, cluster.end + REACH));
+    if (!isWanted(cause, around, reach)) continue;
+
+    const toolWords = TOOL_WORDS.exec(line.slice(cluster.start, cluster.end))?.[0] ?? '';
+    const match = { ...cluster, start: cluster.start + toolWords.length };
+    const quotation = quotationOf(text, match, boundsOf(text, match, room), cause);
+    floor = Math.max(floor, quotation.end);
+    const readings = readingsOf(text, quotation, match, cause, around.subject.group);
+    yield { ...around, cause, readings, quotation: quotation.text };
   }
 }
 
@@ -124,28 +175,16 @@ function* messagesInEntry({ text }: Entry): Generator<Message> {
 function* messagesInPlan({ text }: Entry): Generator<Message> {
   const blocks = text.split(/\n(?=# \S.{0,500} (?:will be|must be) [a-z])/);
   const isGroup = (block: string): boolean => /^# (?:\S{1,500}\.)?aws_autoscaling_group\./.test(block);
-  for (const part of [text, blocks.filter((block) => !isGroup(block)).join('\n'), ...blocks.filter(isGroup)]) {
+  const groups = blocks.filter(isGroup);
+  const parts = groups.length > 0 ? [blocks.filter((block) => !isGroup(block)).join('\n'), ...groups] : [];
+  for (const part of [text, ...parts]) {
     const [hit] = hitsIn(part);
-    if (hit && !hasTrait(hit.cause.id, 'failsLaunches'))
+    if (hit && hasTrait(hit.cause.id, 'inDeployCode'))
       yield { cause: hit.cause, readings: [flat(part)], subject: {}, dialect: 'terraform' };
   }
 }
 
-/** The fields in which repeats of one event differ. */
-const ID_OR_TIME = /(?:[iI]d|[tT]ime|timestamp)": ?"(?:[\da-f]{8}-[\da-f-]{27}|\d{4}-\d\d-\d\dT[\d:.+Z-]{8,24})"/g;
-const MOST_REMEMBERED = 2000;
-
-/** Every message that the catalogue recognises in pasted text, and every failed launch that it does not. */
-export function* messagesIn(text: string): Generator<Message> {
-  // A log of a storm repeats a few events many thousand times.
-  const seen = new Set<string>();
-  for (const entry of entriesOf(plainLines(text))) {
-    if (entry.text.length <= LONGEST_WHOLE && entry.text.includes('ActivityId')) {
-      const gist = entry.text.replace(ID_OR_TIME, '');
-      if (seen.has(gist)) continue;
-      if (seen.size >= MOST_REMEMBERED) seen.clear();
-      seen.add(gist);
-    }
-    yield* entry.isPlan ? messagesInPlan(entry) : messagesInEntry(entry);
-  }
+/** Every message that the catalogue recognises in an entry, and every failed launch that it does not. */
+export function messagesIn(entry: Entry, isWanted: IsWanted): Iterable<Message> {
+  return entry.isPlan ? messagesInPlan(entry) : messagesInEntry(entry, isWanted);
 }

@@ -32,7 +32,7 @@ describe('explain', () => {
   });
 
   it.each([
-    [[' \n'], /^the text: empty/],
+    [[' \n'], /^the text: empty\. Give the error's text\.$/],
     [['\0\0\0'], /not a text file/],
     [[Buffer.from(KEY_PAIR)], /^text must be a string/],
     [[undefined], /^text must be a string/],

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { MOST_PER_CAUSE } from '../../api/explain.js';
+import { MOST_PER_CAUSE } from '../../api/distinct-messages.js';
 import { ACCOUNT, failed, failureEvent, launched, REGION, refresh } from '../support/account.js';
 import { cli, cliJson, folderWith } from '../support/cli.js';
 
@@ -232,7 +232,7 @@ describe('explain', () => {
   it.each([
     [['ami-not-fond'], 'Did you mean ami-not-found'],
     [['missing.log'], 'missing.log: no such file'],
-    [[], 'standard input: empty'],
+    [[], "standard input: empty. Give the error's text. Terraform prints its errors on standard error"],
   ])('refuses %j in one line', async (args, line) => {
     expect(await cli(['explain', ...args])).toEqual({ exit: 2, stdout: '', stderr: expect.stringContaining(line) });
   });

@@ -1,0 +1,56 @@
+import type { Dialect } from '../../core/model/dialect.js';
+import { type Entry, entryReader, type Sink } from './entries.js';
+import { plainLines } from './lines.js';
+import { type IsWanted, type Message, messagesIn } from './messages.js';
+import { dialectIn } from './place.js';
+import { withoutPlans } from './plans.js';
+import { splitLines } from './split-lines.js';
+
+export interface Listener {
+  isWanted: IsWanted;
+  onMessage(message: Message): void;
+  /** A plan, or a part of one, that may show a fault. */
+  onPlan(message: Message): void;
+}
+
+export interface LogReader extends Sink {
+  /** The tool that the log as a whole shows. */
+  dialect(): Dialect | undefined;
+}
+
+/** The fields in which repeats of one event differ. */
+const ID_OR_TIME = /(?:[iI]d|[tT]ime|timestamp)": ?"(?:[\da-f]{8}-[\da-f-]{27}|\d{4}-\d\d-\d\dT[\d:.+Z-]{8,24})"/g;
+const MOST_REMEMBERED = 2000;
+const LONGEST_REMEMBERED = 4000;
+/** No shorter line shows a tool. */
+const SHORTEST_SIGN = 7;
+
+/** A log of a storm repeats a few events many thousand times. */
+function repeatFinder(): (entry: Entry) => boolean {
+  const seen = new Set<string>();
+  return ({ text }) => {
+    if (text.length > LONGEST_REMEMBERED) return false;
+    const gist = text.includes('ActivityId') ? text.replace(ID_OR_TIME, '') : text;
+    if (seen.has(gist)) return true;
+    if (seen.size >= MOST_REMEMBERED) seen.clear();
+    seen.add(gist);
+    return false;
+  };
+}
+
+/** Reads a log piece by piece: text, then lines, then entries, then messages. No step holds more than a few MB. */
+export function logReader({ isWanted, onMessage, onPlan }: Listener): LogReader {
+  const isRepeat = repeatFinder();
+  const onEntry = (entry: Entry): void => {
+    if (isRepeat(entry)) return;
+    for (const message of messagesIn(entry, isWanted)) (entry.isPlan ? onPlan : onMessage)(message);
+  };
+  const lines = plainLines(withoutPlans(entryReader(onEntry), onEntry));
+
+  let dialect: Dialect | undefined;
+  const write = (line: string): void => {
+    if (line.length >= SHORTEST_SIGN) dialect = dialectIn(line, dialect);
+    lines.write(line);
+  };
+  return { ...splitLines({ write, end: lines.end }), dialect: () => dialect };
+}
