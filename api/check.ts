@@ -52,7 +52,12 @@ export async function checkPaths(
   live?: Live,
 ): Promise<Checked> {
   const parameters = new Map(Object.entries(options.parameters ?? {}));
-  const reading = { parameters, region: live?.region ?? options.region, stackName: options.stackName };
+  const reading = {
+    parameters,
+    region: live?.region ?? options.region,
+    stackName: options.stackName,
+    withDestinations: live !== undefined,
+  };
   const read: Checkable[] = [];
   for (const path of distinct(paths)) read.push(...(await readInput(path, reading, streams)));
   refuseStrayParameter([...parameters.keys()], read);

@@ -2,6 +2,19 @@ import type { Note } from '../core/model/note.js';
 import type { Snapshot } from '../core/model/snapshot.js';
 import type { Instant } from '../core/model/time.js';
 
+/** Where a group is deployed, as far as its file shows. */
+export interface Destination {
+  region?: string;
+  /** It is one of these. */
+  accounts?: string[];
+  /** The profile that a Terraform provider names. */
+  profile?: string;
+  /** The provider has a profile, a role or keys of its own, so the shell's account may not be its account. */
+  hasOwnCredentials?: boolean;
+  /** The plan's groups may go to different places, so one option cannot say where. */
+  isOneOfSeveral?: boolean;
+}
+
 /** What a reader made of one plan or template. */
 export interface Checkable {
   snapshots: Snapshot[];
@@ -9,6 +22,8 @@ export interface Checkable {
   parameterNames?: string[];
   /** Where a template is deployed, as far as that is known. */
   stack?: { name?: string; region?: string };
+  /** For `--live`: where the group at an address goes. */
+  destinationOf?(address: string | undefined): Destination | undefined;
   /** Adds what only the reader knows: the line at fault, and what it assumed. */
   place?(note: Note, now: Instant): Note;
 }

@@ -14,6 +14,11 @@ import { UserError } from './input/user-error.js';
 import { member } from './json.js';
 import { MAKE_PLAN, refusalOf } from './terraform-plan/plan-kind.js';
 
+interface InputOptions extends TemplateOptions {
+  /** Also work out which Region and account each group of a plan goes to. */
+  withDestinations?: boolean;
+}
+
 /** A plan of 100 MB has about four million. */
 const MOST_PLAN_VALUES = 6_000_000;
 const HCL_SOURCE = refusalOf('source');
@@ -71,14 +76,16 @@ function notCheckable(name: string, value: unknown): UserError {
   return new UserError(`${name}: ${problem}`);
 }
 
-async function readOtherJson(input: Input, whole: unknown): Promise<Checkable> {
+async function readOtherJson(input: Input, whole: unknown, options: InputOptions): Promise<Checkable> {
   const { isTerraformJson, readPlan } = await import('./terraform-plan/read-plan.js');
   const values = whole === undefined ? await (await import('./input/parse-data.js')).parseData(input) : [whole];
   const [value] = values;
   if (!isTerraformJson(value)) throw notCheckable(input.name, value);
   const plan = readPlan(value, input.name);
   if (values.length > 1) throw new UserError(`${input.name}: more text follows the plan. Give each plan its own file.`);
-  return plan;
+  if (!options.withDestinations) return plan;
+  const destinations = (await import('./terraform-plan/destination.js')).destinationsOf(value, input.name);
+  return { ...plan, destinationOf: (address) => destinations.get(address) };
 }
 
 /** The YAML library takes time to load, and plans and JSON templates do not need it. */
@@ -104,7 +111,7 @@ async function parseEitherTemplate(input: Input): Promise<Parsed> {
   }
 }
 
-async function readFile(input: Input, path: string, options: TemplateOptions): Promise<Checkable> {
+async function readFile(input: Input, path: string, options: InputOptions): Promise<Checkable> {
   const { name, text } = input;
   if (text.trim() === '') throw new UserError(`${name}: it is empty. ${WHAT_FITS}`);
   if (text.startsWith('PK\u0003\u0004')) {
@@ -120,7 +127,7 @@ async function readFile(input: Input, path: string, options: TemplateOptions): P
   const json = jsonOf(text);
   const looksLikeTemplate = json === undefined ? TEMPLATE_KEY.test(text) : isTemplate(json);
   if (!looksLikeTemplate) {
-    if (json !== undefined || text.trimStart().startsWith('{')) return readOtherJson(input, json);
+    if (json !== undefined || text.trimStart().startsWith('{')) return readOtherJson(input, json, options);
     const mistake = MISTAKES.find(([pattern]) => pattern.test(text))?.[1];
     if (mistake) throw new UserError(`${name}: ${mistake}`);
     throw leadingTextProblem(input) ?? notCheckable(name, undefined);
@@ -131,7 +138,7 @@ async function readFile(input: Input, path: string, options: TemplateOptions): P
 }
 
 /** What one argument of `check` holds. A file is known by its content. */
-export async function readInput(path: string, options: TemplateOptions, io: Streams): Promise<Checkable[]> {
+export async function readInput(path: string, options: InputOptions, io: Streams): Promise<Checkable[]> {
   if (!isFolder(path)) return [await readFile(await readText(path, io), path, options)];
   if (!isAssembly(path)) throw new UserError(`${path}: ${folderProblem(path)}`);
   const stacks = readAssembly(path, options);

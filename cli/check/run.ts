@@ -1,4 +1,4 @@
-import { checkPaths, type Live } from '../../api/check.js';
+import { checkPaths } from '../../api/check.js';
 import { causesToIgnore, countGroups, fails } from '../../api/judge.js';
 import type { Report, Severity } from '../../core/model/note.js';
 import { counted, listed } from '../../core/text/words.js';
@@ -6,6 +6,7 @@ import type { Checkable } from '../../readers/checkable.js';
 import { UserError } from '../../readers/input/user-error.js';
 import type { Io } from '../io.js';
 import { painter, printJson, printParagraphs, reportParagraphs } from '../print.js';
+import type { LiveSource } from './live.js';
 
 export interface CheckFlags {
   format: 'text' | 'json' | 'sarif';
@@ -59,7 +60,16 @@ function flagHints({ notChecked }: Report, files: readonly Checkable[], isLive: 
   return hints.length > 0 ? [`To check more: ${hints.join(' ')}`] : [];
 }
 
-async function liveOf(options: CheckFlags, io: Io): Promise<Live | undefined> {
+/** "Read account 444455556666 in eu-west-1 and us-east-1." One sign-in serves every Region. */
+function readParagraphs(read: LiveSource['read'] = []): string[] {
+  if (read.length === 0) return [];
+  const account = read.find((one) => one.account)?.account;
+  const regions = read.flatMap(({ region }) => region ?? []);
+  const whose = account === undefined ? 'an account whose id is not known' : `account ${account}`;
+  return [`Read ${whose} in ${listed(regions, regions.length)}.`];
+}
+
+async function liveOf(options: CheckFlags, io: Io): Promise<LiveSource | undefined> {
   if (!options.live && options.from === undefined) return undefined;
   const { openLive } = await import('./live.js');
   return openLive(options, io);
@@ -73,10 +83,15 @@ export async function runCheck(paths: readonly string[], options: CheckFlags, io
   const { report, files } = await checkPaths(paths, { ignore, parameters, region, stackName }, io, live);
 
   if (options.format === 'sarif') printJson(io, (await import('./sarif.js')).toSarif(report));
-  else if (options.format === 'json') printJson(io, report);
+  else if (options.format === 'json') printJson(io, { ...report, read: live?.read });
   else {
     const hints = flagHints(report, files, live !== undefined);
-    printParagraphs(io, [...reportParagraphs(report, painter(io)), ...hints, summaryOf(report, files)]);
+    printParagraphs(io, [
+      ...reportParagraphs(report, painter(io)),
+      ...hints,
+      ...readParagraphs(live?.read),
+      summaryOf(report, files),
+    ]);
   }
   if (fails(report.notes, options.failOn)) io.exitCode = 1;
 }

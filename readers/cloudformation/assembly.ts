@@ -2,7 +2,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { distinct } from '../../core/model/lists.js';
-import type { Checkable } from '../checkable.js';
+import { isRegion } from '../../core/model/region.js';
+import type { Checkable, Destination } from '../checkable.js';
 import { refuseLargeJson } from '../input/json-size.js';
 import { decode, type Input } from '../input/read-text.js';
 import { UserError } from '../input/user-error.js';
@@ -73,6 +74,15 @@ export function isAssembly(folder: string): boolean {
   return existsSync(join(folder, 'manifest.json'));
 }
 
+/** An environment is aws://ACCOUNT/REGION, where either can be a word for "unknown". */
+function destinationIn(environment = ''): Destination {
+  const [, , account = '', region = ''] = environment.split('/');
+  return {
+    region: isRegion(region) ? region : undefined,
+    accounts: /^\d{12}$/.test(account) ? [account] : undefined,
+  };
+}
+
 /** Every stack of a cloud assembly, and of the assemblies of its stages. */
 export function readAssembly(folder: string, options: TemplateOptions): Checkable[] {
   const file = join(folder, 'manifest.json');
@@ -89,12 +99,13 @@ export function readAssembly(folder: string, options: TemplateOptions): Checkabl
       return readAssembly(inner, options);
     }
     if (type !== 'aws:cloudformation:stack') return [];
-    const region = textOf(member(artifact, 'environment'))?.split('/').at(-1);
-    return readStack(join(folder, property('templateFile') ?? ''), {
+    const destination = destinationIn(textOf(member(artifact, 'environment')));
+    const templates = readStack(join(folder, property('templateFile') ?? ''), {
       parameters: options.parameters,
-      region: region === undefined || region === 'unknown-region' ? options.region : region,
+      region: destination.region ?? options.region,
       stackName: property('stackName') ?? id,
     });
+    return templates.map((template) => ({ ...template, destinationOf: () => destination }));
   });
   if (itemsOf(member(manifest, 'missing')).length > 0) {
     stacks[0]?.notChecked.push(
