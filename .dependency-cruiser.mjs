@@ -30,10 +30,11 @@ export default {
       forbid('imports-point-down', { path: inside(layer) }, { path: inside('test', 'scripts', ...LAYERS.slice(0, i)) }),
     ),
     forbid('every-folder-is-a-layer', {}, { path: inside('core', 'functions'), pathNot: inside(...LAYERS) }),
-    // The roles are built from the table of reads, which loads no SDK.
+    // The roles are built from the table of reads, which loads no SDK. The app, which is not in the package, also
+    // reads the stack that it replaces.
     forbid(
       'the-cdk-loads-no-other-door',
-      { path: inside('infra') },
+      { path: inside('infra'), pathNot: '^infra/app' },
       { path: inside('cli', 'functions', 'account'), pathNot: '^account/reads/table' },
     ),
     // `replay` and `doctor` are about the Lambdas, so they run the Lambdas' own code.

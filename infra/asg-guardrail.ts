@@ -1,4 +1,4 @@
-import { Annotations, CfnOutput, Fn, RemovalPolicy, Stack, Token, Validations } from 'aws-cdk-lib';
+import { Annotations, RemovalPolicy, Stack, Token, Validations } from 'aws-cdk-lib';
 import type { IAlarm } from 'aws-cdk-lib/aws-cloudwatch';
 import { AttributeType, BillingMode, Table, TableEncryption } from 'aws-cdk-lib/aws-dynamodb';
 import { type IKey, Key } from 'aws-cdk-lib/aws-kms';
@@ -7,8 +7,9 @@ import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import { TABLE_KEY, TABLE_TTL } from '../core/stack/config.js';
 import { mailPoolsOf } from '../core/stack/mail-pools.js';
-import { OUTPUT_SEPARATOR, OUTPUTS, type OutputName } from '../core/stack/stack-outputs.js';
+import manifest from '../package.json' with { type: 'json' };
 import { createAlarms } from './alarms.js';
+import { createOutputs, recordOptions } from './outputs.js';
 import { examinePermissions, sweepPermissions, type Targets } from './permissions.js';
 import type { AsgGuardrailProps } from './props.js';
 import { createDeadLetterQueue, createWorkQueue, feed } from './queues.js';
@@ -37,14 +38,6 @@ function createTable(scope: Construct, key: IKey | undefined): Table {
 function busArn(stack: Stack, bus: string): string {
   if (Token.isUnresolved(bus) || bus.startsWith('arn:')) return bus;
   return stack.formatArn({ service: 'events', resource: 'event-bus', resourceName: bus });
-}
-
-function createOutputs(scope: Construct, values: Record<OutputName, string | string[] | undefined>): void {
-  for (const name of Object.keys(OUTPUTS) as OutputName[]) {
-    const items = [values[name] ?? []].flat();
-    if (items.length === 0) continue;
-    new CfnOutput(scope, name, { description: OUTPUTS[name], value: Fn.join(OUTPUT_SEPARATOR, items) });
-  }
 }
 
 /** Watches every Auto Scaling group in the stack's account and Region, and mails why one cannot launch or refresh. */
@@ -124,7 +117,9 @@ export class AsgGuardrail extends Construct {
     this.alarms = alarms;
 
     const alarmsApart = topics.alarms !== topics.mail;
+    recordOptions(this, props);
     createOutputs(this, {
+      version: manifest.version,
       ...places,
       addresses: topics.addresses,
       alarmTopicArn: alarmsApart ? topics.alarms.topicArn : undefined,

@@ -45,6 +45,7 @@ const label = textOrToken(
 );
 const name = z.string('must be text').min(1, 'must not be empty');
 
+/** The one list of options. Context keys, the stack's outputs and what a redeploy keeps all follow from it. */
 const SHAPE = {
   email: addresses.default([]),
   label: label.optional(),
@@ -73,6 +74,10 @@ const schema = z.strictObject(SHAPE);
 type Checked = z.output<typeof schema>;
 
 export const OPTION_NAMES = schema.keyof().options;
+/** Each option's type in JSON Schema, such as `string` or `array`. */
+export const OPTION_TYPES = Object.fromEntries(
+  OPTION_NAMES.map((option) => [option, z.toJSONSchema(SHAPE[option]).type]),
+);
 
 function describeIssue(issue: z.core.$ZodIssue): string {
   if (issue.code === 'unrecognized_keys') return `${issue.keys[0]} is not an option. Use ${OPTION_NAMES.join(', ')}.`;

@@ -10,14 +10,13 @@ import { failureOf } from '../../account/read-failure.js';
 import { GUARDRAIL_SOURCE, SAMPLE_REQUEST } from '../../core/model/events.js';
 import { absent, type Fact, known } from '../../core/model/fact.js';
 import { type Instant, toInstant } from '../../core/model/time.js';
-import { OUTPUTS, type OutputName } from '../../core/stack/stack-outputs.js';
+import { readOutputs, type StackOutputs } from '../../core/stack/stack-outputs.js';
 import { dynamoTable } from '../../functions/aws/dynamo-table.js';
 import { read, SWEEP_SLOT } from '../../functions/aws/store.js';
 
-export interface StackSummary {
+export interface StackSummary extends StackOutputs {
   status: string;
   createdAt?: Instant;
-  outputs: Partial<Record<OutputName, string>>;
 }
 
 export interface Subscriber {
@@ -64,11 +63,10 @@ async function summaryOf(client: CloudFormationClient, StackName: string): Promi
     client.send(new DescribeStacksCommand({ StackName })).then((page) => page.Stacks),
   );
   if (!stack) return undefined;
-  const values = new Map(stack.Outputs?.map((output) => [output.Description, output.OutputValue]));
   return {
     status: stack.StackStatus ?? 'unknown',
     createdAt: toInstant(stack.CreationTime),
-    outputs: Object.fromEntries(Object.entries(OUTPUTS).map(([name, description]) => [name, values.get(description)])),
+    ...readOutputs(stack.Outputs ?? []),
   };
 }
 

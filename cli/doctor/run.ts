@@ -8,7 +8,7 @@ import type { Io } from '../io.js';
 import { problemOf } from '../open-account.js';
 import { type Paint, painter, printJson, printParagraphs } from '../print.js';
 import { type Check, type CheckedStack, checkStack } from './check-stack.js';
-import { deployedStack } from './deployed-stack.js';
+import { deployedStack, type StackSummary } from './deployed-stack.js';
 
 export interface DoctorOptions {
   sendSample?: boolean;
@@ -68,6 +68,23 @@ function checkLines({ check, status, summary, fix, commands = [] }: Check, paint
   ];
 }
 
+/** The stack's version and options, as one paragraph. A stack that was never finished has neither. */
+function describeDeploy({ outputs, options }: StackSummary): string[] {
+  if (!options) {
+    return outputs.queueUrl === undefined
+      ? []
+      : ['Version 0.1.0, which does not show its options. The next deploy records them.'];
+  }
+  const names = Object.keys(options).sort();
+  const width = Math.max(...names.map(({ length }) => length));
+  const lines = names.map((name) => `  ${name.padEnd(width)}  ${JSON.stringify(options[name])}`);
+  return [
+    [`Version ${outputs.version}, with these options. The rest have their defaults.`, ...lines]
+      .map(printable)
+      .join('\n'),
+  ];
+}
+
 function conclusion(checks: Check[]): string {
   const count = (wanted: Check['status']): number => checks.filter(({ status }) => status === wanted).length;
   const parts = [
@@ -83,14 +100,16 @@ export async function runDoctor(stack: string, options: DoctorOptions, io: Io): 
   if (options.sendSample) checks.push(await sendSample(patient));
   if (checks.some(({ status }) => status === 'error')) io.exitCode = 1;
 
+  const { outputs, options: given } = patient.summary;
   if (options.format === 'json') {
     const notChecked = checks.filter(({ status }) => status === 'unchecked').map(({ summary }) => summary);
     const report: Report = { schema: 1, notes: [], notChecked };
-    return printJson(io, { ...report, checks });
+    return printJson(io, { ...report, checks, version: outputs.version, options: given });
   }
   const paint = painter(io);
   printParagraphs(io, [
     paint('bold', printable(`${stack} (${patient.where.region})`)),
+    ...describeDeploy(patient.summary),
     checks.flatMap((check) => checkLines(check, paint)).join('\n'),
     conclusion(checks),
   ]);

@@ -8,7 +8,8 @@ import { mockClient } from 'aws-sdk-client-mock';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { FORMAT } from '../../functions/incidents/record.js';
 import { readTrigger } from '../../functions/incidents/trigger.js';
-import { asText, EMAIL, EVERYTHING, templateWith } from '../infra/synth.js';
+import manifest from '../../package.json' with { type: 'json' };
+import { EMAIL, EVERYTHING, outputsOf, templateWith } from '../infra/synth.js';
 import { NOW, REGION } from '../support/account.js';
 import { cli, cliJson } from '../support/cli.js';
 
@@ -19,12 +20,7 @@ const events = mockClient(EventBridgeClient);
 const sns = mockClient(SNSClient);
 const sqs = mockClient(SQSClient);
 
-/** The real stack's outputs, with each resource's logical id in place of its name. */
-const outputsWith = (context) =>
-  Object.values(templateWith(context).toJSON().Outputs).map(({ Description, Value }) => ({
-    Description,
-    OutputValue: asText(Value),
-  }));
+const outputsWith = (context) => outputsOf(templateWith(context));
 const [PLAIN, ROUTED] = [outputsWith({ email: EMAIL }), outputsWith(EVERYTHING)];
 const ARGS = ['doctor', '--region', REGION];
 
@@ -69,8 +65,11 @@ async function troubles(...args) {
 it('passes a sound stack, and sends nothing', async () => {
   const { exit, stdout } = await cli(ARGS);
   expect(exit).toBe(0);
-  expect(stdout).toMatchInlineSnapshot(`
+  expect(stdout.replace(manifest.version, 'X')).toMatchInlineSnapshot(`
     "AsgGuardrail (eu-west-1)
+
+    Version X, with these options. The rest have their defaults.
+      email  ["ops@example.com"]
 
     ok         stack         It is CREATE_COMPLETE.
     ok         rules         All 4 are enabled.
@@ -86,12 +85,26 @@ it('passes a sound stack, and sends nothing', async () => {
   expect(sqs.commandCalls(SendMessageCommand)).toEqual([]);
 });
 
+it('gives the version and the options as JSON', async () => {
+  stackIs({ Outputs: ROUTED });
+  expect(await cliJson(ARGS)).toMatchObject({ version: manifest.version, options: { ...EVERYTHING, email: [EMAIL] } });
+});
+
+it('checks a stack of 0.1.0, and does not take its options for the defaults', async () => {
+  stackIs({ Outputs: PLAIN.filter(({ Description }) => !/option|version/.test(Description)) });
+  const { exit, stdout } = await cli(ARGS);
+  expect([exit, stdout]).toEqual([0, expect.stringContaining('Version 0.1.0, which does not show its options.')]);
+});
+
 it('tells an unconfirmed address how to get a new link', async () => {
   subscribersAre(mailbox(EMAIL, 'PendingConfirmation'));
   const { exit, stdout } = await cli(ARGS);
   expect(exit).toBe(1);
-  expect(stdout).toMatchInlineSnapshot(`
+  expect(stdout.replace(manifest.version, 'X')).toMatchInlineSnapshot(`
     "AsgGuardrail (eu-west-1)
+
+    Version X, with these options. The rest have their defaults.
+      email  ["ops@example.com"]
 
     ok         stack         It is CREATE_COMPLETE.
     ok         rules         All 4 are enabled.

@@ -8,6 +8,7 @@ import { expect, it } from 'vitest';
 import { DEFAULT_OPTIONS, labelOf } from '../../core/stack/config.js';
 import { AsgGuardrail } from '../../infra/index.js';
 import { OPTION_NAMES, OptionError } from '../../infra/settings.js';
+import { ACCOUNT } from '../support/account.js';
 import { EMAIL, functionsOf, KEY, propertiesOf, stackWith, TOPIC, templateWith } from './synth.js';
 
 const configWith = (context) => functionsOf(templateWith({ email: EMAIL, ...context })).examine.config;
@@ -28,7 +29,7 @@ it.each([
 });
 
 it('labels the stack with its account, unless it is given a label', () => {
-  expect(labelOf(configWith({}))).toBe('AWS::AccountId');
+  expect(labelOf(configWith({}))).toBe(ACCOUNT);
   expect(labelOf(configWith({ label: 'prod eu-1' }))).toBe('prod eu-1');
 });
 

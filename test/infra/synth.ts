@@ -22,8 +22,16 @@ export const EVERYTHING = {
   kmsKeyArn: KEY,
 };
 
-export const stackWith = (context) => createStack(new App({ context }), REGION);
-export const templateWith = (context) => Template.fromStack(stackWith(context));
+export const deployedWith = (options, doubtful = []) => ({ state: 'read', account: ACCOUNT, options, doubtful });
+export const stackWith = (context, deployed = deployedWith({})) => createStack(new App({ context }), REGION, deployed);
+export const templateWith = (context, deployed) => Template.fromStack(stackWith(context, deployed));
+
+/** A template's outputs as DescribeStacks gives them, with each resource's logical id in place of its name. */
+export const outputsOf = (template) =>
+  Object.values(template.toJSON().Outputs).map(({ Description, Value }) => ({
+    Description,
+    OutputValue: asText(Value),
+  }));
 
 export const propertiesOf = (template, type) =>
   Object.values(template.findResources(type)).map(({ Properties }) => Properties);
