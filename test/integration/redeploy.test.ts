@@ -27,7 +27,9 @@ async function cdk(command, context, ...flags) {
   return { exit, said: stdout + stderr };
 }
 
-const deploy = (context, ...flags) => cdk('deploy', context, '--require-approval', 'never', ...flags);
+// moto fails on a stack's second change set.
+const deploy = (context, ...flags) =>
+  cdk('deploy', context, '--method', 'direct', '--require-approval', 'never', ...flags);
 
 async function deployedTemplate() {
   const { TemplateBody } = await new CloudFormationClient().send(

@@ -207,7 +207,7 @@ describe('the synthesized stack', () => {
 });
 
 it.each([
-  [{}, 'Nobody would get the mails. Set email (-c email=you@example.com) or topicArn.'],
+  [{ reset: 'email,owners,ownerTag' }, 'Nobody would get the mails. Set email (-c email=you@example.com) or topicArn.'],
   [{ email: 'ops' }, 'asg-guardrail: email must be an address like you@example.com, but it is "ops".'],
 ])('fails `cdk synth` with %j, and says why', async (context, message) => {
   // The first synth has made the build.
