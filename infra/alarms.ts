@@ -27,7 +27,8 @@ const period = Duration.minutes(5);
 const OLDEST_SECONDS = 900;
 const SILENT_PERIODS = 3;
 
-type Watch = Pick<AlarmProps, 'metric' | 'threshold'> & Partial<AlarmProps> & { alarmDescription: string };
+type Watch = Pick<AlarmProps, 'metric' | 'threshold'> &
+  Partial<AlarmProps> & { alarmDescription: string; warmsUp?: boolean };
 
 /** A key policy that refuses EventBridge shuts the dead-letter queue too, so nothing else would show the loss. */
 function lostEvents(rules: IRule[]): Watch {
@@ -44,6 +45,8 @@ function lostEvents(rules: IRule[]): Watch {
     alarmDescription: "asg-guardrail is losing events. Its key's policy must allow events.amazonaws.com.",
     metric: new MathExpression({ expression: 'SUM(METRICS())', usingMetrics: Object.fromEntries(metrics), period }),
     threshold: 1,
+    // The queues' policies name the rules, so a first deploy makes the rules before they may write.
+    warmsUp: true,
   };
 }
 
@@ -73,29 +76,31 @@ function watchesOf({ queue, deadLetters, keyedRules }: Watched, stack: string): 
       comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
       evaluationPeriods: SILENT_PERIODS,
       treatMissingData: TreatMissingData.BREACHING,
+      warmsUp: true,
     },
     ...(keyedRules.length > 0 && { LostEventsAlarm: lostEvents(keyedRules) }),
   };
 }
 
-/** A new alarm would count the time before the stack existed as missing data, and fire at once. */
-function waitForFirstData(alarm: Alarm): void {
+/** Keeps a new alarm from judging the time before the stack was complete. */
+function warmUp(alarm: Alarm): void {
   (alarm.node.defaultChild as CfnAlarm).warmUpConfiguration = {
     warmUpPeriodDurationInMinutes: SILENT_PERIODS * period.toMinutes(),
+    onlyStartEvaluatingAfterWarmUpPeriodEnds: true,
   };
 }
 
 /** The alarms that watch the guardrail itself. */
 export function createAlarms(scope: Construct, watched: Watched, topic: ITopic): Alarm[] {
   const { stackName, region } = Stack.of(scope);
-  return Object.entries(watchesOf(watched, stackName)).map(([id, watch]) => {
+  return Object.entries(watchesOf(watched, stackName)).map(([id, { warmsUp, ...watch }]) => {
     const alarm = new Alarm(scope, id, {
       evaluationPeriods: 1,
       treatMissingData: TreatMissingData.NOT_BREACHING,
       ...watch,
       alarmDescription: `${watch.alarmDescription} Run: asg-guardrail doctor ${stackName} --region ${region}`,
     });
-    if (watch.treatMissingData === TreatMissingData.BREACHING) waitForFirstData(alarm);
+    if (warmsUp) warmUp(alarm);
     alarm.addAlarmAction(new SnsAction(topic));
     return alarm;
   });

@@ -92,6 +92,14 @@ describe('alarms', () => {
     });
   });
 
+  it('take no notice of events that a rule lost while the first deploy was running', () => {
+    const lost = propertiesOf(full, 'AWS::CloudWatch::Alarm').find((one) => /losing events/.test(one.AlarmDescription));
+    expect(lost.WarmUpConfiguration).toEqual({
+      WarmUpPeriodDurationInMinutes: 15,
+      OnlyStartEvaluatingAfterWarmUpPeriodEnds: true,
+    });
+  });
+
   it.each([
     ['one topic', plain],
     ['routing by owner', full],
