@@ -35,7 +35,7 @@ export function createOutputs(scope: Construct, values: Record<OutputName, strin
 export function recordOptions(scope: Construct, props: AsgGuardrailProps): void {
   for (const [option, value] of Object.entries(props)) {
     if (value === undefined) continue;
-    const hasTokens = Token.isUnresolved(JSON.stringify(value));
+    const hasTokens = Token.isUnresolved(value) || Token.isUnresolved(JSON.stringify(value));
     const text = hasTokens ? Stack.of(scope).toJsonString(value) : toOptionText(value);
     createOutput(scope, `option-${option}`, optionDescription(option), text);
   }

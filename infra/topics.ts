@@ -21,7 +21,7 @@ function createTopic(scope: Construct, id: string, key: IKey | undefined): Topic
 }
 
 /** The policy that enforces TLS replaces a topic's default one, which is what lets alarms publish. */
-function admitAlarms(topic: Topic): void {
+function allowAlarms(topic: Topic): void {
   topic.addToResourcePolicy(
     new PolicyStatement({
       principals: [new ServicePrincipal('cloudwatch.amazonaws.com')],
@@ -61,6 +61,6 @@ export function createTopics(scope: Construct, settings: Settings, key: IKey | u
   // An alarm's message has no attributes, and then no filter policy matches it, not even `exists: false`.
   const alarms = routed ? createTopic(scope, 'AlarmTopic', key) : mail;
   if (routed) subscribe(alarms, fallback);
-  if (alarms instanceof Topic) admitAlarms(alarms);
+  if (alarms instanceof Topic) allowAlarms(alarms);
   return { mail, alarms, addresses };
 }

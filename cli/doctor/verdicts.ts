@@ -17,7 +17,7 @@ export interface Verdict {
 /** Two missed sweeps can be throttling. The third is a fault. */
 const STALE_SECONDS = 3 * SWEEP_SECONDS + 60;
 const RESTORE =
-  'A deploy does not restore a resource that was deleted outside CloudFormation. Delete the stack and deploy it again.';
+  "A deploy does not restore a resource that was deleted outside CloudFormation. Copy the stack's options, delete it, and deploy it again with them.";
 
 const ok = (summary: string): Verdict => ({ status: 'ok', summary });
 

@@ -72,7 +72,7 @@ it('passes a sound stack, and sends nothing', async () => {
       email  ["ops@example.com"]
 
     ok         stack         It is CREATE_COMPLETE.
-    ok         rules         All 4 are enabled.
+    ok         rules         All 5 are enabled.
     ok         queue         No event is waiting.
     ok         dead-letters  There are none.
     ok         sweep         The last one ran 100 s ago.
@@ -107,7 +107,7 @@ it('tells an unconfirmed address how to get a new link', async () => {
       email  ["ops@example.com"]
 
     ok         stack         It is CREATE_COMPLETE.
-    ok         rules         All 4 are enabled.
+    ok         rules         All 5 are enabled.
     ok         queue         No event is waiting.
     ok         dead-letters  There are none.
     ok         sweep         The last one ran 100 s ago.

@@ -123,4 +123,14 @@ describe('the outputs', () => {
     });
     expect(optionsIn(Template.fromStack(stack))).toEqual({ email: ['Address', EMAIL], mailLimit: 2 });
   });
+
+  it('hold a list that is one token', () => {
+    const stack = new Stack(new App(), 'Platform');
+    const excludeGroups = new CfnParameter(stack, 'Groups', { type: 'CommaDelimitedList' }).valueAsList;
+    new AsgGuardrail(stack, 'Guardrail', { email: EMAIL, excludeGroups });
+    Template.fromStack(stack).hasOutput('*', {
+      Description: 'asg-guardrail: option excludeGroups',
+      Value: Match.objectLike({}),
+    });
+  });
 });

@@ -76,7 +76,8 @@ it('stops the deploy of a template that was made with no account', async () => {
 });
 
 it('loses nothing in a second deploy with fewer options', async () => {
-  const { exit, said } = await deploy({ label: 'prod' });
+  // moto has no previous value for a parameter that took its default, as BootstrapVersion does.
+  const { exit, said } = await deploy({ label: 'prod' }, '--no-previous-parameters');
   expect(exit, said).toBe(0);
   expect(said).toMatch(/Kept from the deployed stack: .*kmsKeyArn/);
 
