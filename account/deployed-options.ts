@@ -4,10 +4,10 @@ import {
   GetTemplateCommand,
   type Stack,
 } from '@aws-sdk/client-cloudformation';
-import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import { type Deployed, readOutputs } from '../core/stack/stack-outputs.js';
-import { OWN_RETRIES } from './client-config.js';
+import { type Connection, RETRIES } from './client-config.js';
 import { reasonOf } from './read-failure.js';
+import { callerAccount } from './session/caller.js';
 import { optionsOfTemplate } from './template-options.js';
 
 /** A stack in one of these states has no resources. */
@@ -43,21 +43,23 @@ async function readStack(client: CloudFormationClient, StackName: string, accoun
     : unread(`Another app made the stack ${StackName}. Deploy it from there.`);
 }
 
-/** The options of the stack that a deploy to this account and Region would replace. It never throws. */
+/** The options of the stack that a deploy to this account would replace. It never throws. */
 export async function readDeployed(
   stack: string,
-  { account, region }: { account?: string; region?: string },
+  account: string | undefined,
+  signIn: () => Promise<Connection>,
 ): Promise<Deployed> {
   if (!account) return unread('The CDK found no AWS account. Sign in first.');
-  const config = { ...OWN_RETRIES, region };
+  const connection = await signIn().catch((error: Error) => error.message);
+  if (typeof connection === 'string') return unread(`The sign-in failed: ${connection} ${NAME_THE_PROFILE}`);
   try {
-    const { Account } = await new STSClient(config).send(new GetCallerIdentityCommand({}));
-    if (Account !== account) {
+    const caller = await callerAccount(connection);
+    if (caller !== account) {
       return unread(
-        `The deploy is for account ${account}, but this shell is signed in to ${Account}. ${NAME_THE_PROFILE}`,
+        `The deploy is for account ${account}, but this shell is signed in to ${caller}. ${NAME_THE_PROFILE}`,
       );
     }
-    return await readStack(new CloudFormationClient(config), stack, account);
+    return await readStack(new CloudFormationClient({ ...RETRIES, ...connection }), stack, account);
   } catch (error) {
     const needs = 'It needs cloudformation:DescribeStacks and cloudformation:GetTemplate.';
     return unread(`The read failed (${reasonOf(error)}). ${needs} ${NAME_THE_PROFILE}`);

@@ -13,7 +13,8 @@ const sts = mockClient(STSClient);
 const OPTIONS = { email: [EMAIL], logRetentionDays: 365 };
 const template = templateWith(OPTIONS);
 
-const read = () => readDeployed('AsgGuardrail', { account: ACCOUNT, region: REGION });
+const signIn = async () => ({ region: REGION });
+const read = () => readDeployed('AsgGuardrail', ACCOUNT, signIn);
 const refuse = (command, name, message = 'No.') =>
   cloudFormation.on(command).rejects(Object.assign(new Error(message), { name }));
 const stackIs = (StackStatus, Outputs) =>
@@ -64,8 +65,13 @@ it.each([
   expect(await read()).toEqual({ state: 'unread', reason: expect.stringContaining(reason) });
 });
 
+it('says why a sign-in failed', async () => {
+  const found = await readDeployed('AsgGuardrail', ACCOUNT, () => Promise.reject(new Error('it needs an MFA code.')));
+  expect(found).toEqual({ state: 'unread', reason: expect.stringContaining('it needs an MFA code.') });
+});
+
 it('makes no call without an account', async () => {
-  expect(await readDeployed('AsgGuardrail', { region: REGION })).toMatchObject({ state: 'unread' });
+  expect(await readDeployed('AsgGuardrail', undefined, signIn)).toMatchObject({ state: 'unread' });
   expect([...sts.calls(), ...cloudFormation.calls()]).toEqual([]);
 });
 
