@@ -1,5 +1,5 @@
 import { Composer, isScalar, type ParsedNode } from 'yaml';
-import { tokensOf } from '../input/parse-yaml.js';
+import { documentsOf } from '../input/parse-yaml.js';
 import { FENCE, problemAt } from '../input/problems.js';
 import type { Input } from '../input/read-text.js';
 import { lexLeniently } from './lex-leniently.js';
@@ -12,7 +12,7 @@ interface Composed {
 function compose(input: Input, lexemes?: Iterable<string>): Composed {
   // The failsafe schema keeps 1.10 and 012 as text. The check for repeated keys takes quadratic time.
   const composer = new Composer({ schema: 'failsafe', uniqueKeys: false, strict: false });
-  const documents = [...composer.compose(tokensOf(input, lexemes))];
+  const documents = documentsOf(input, composer, lexemes);
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
     // Past a colon, a quote or a backslash, the library's message can repeat the file's own text.

@@ -14,7 +14,7 @@ const MOST_TOKENS = 750_000;
 const DOCUMENT_TOKENS = 50;
 
 /** The parser's tokens. Building values from them recurses, so depth is checked first. */
-export function* tokensOf(input: Input, lexemes: Iterable<string> = new Lexer().lex(input.text)): Generator<CST.Token> {
+function* tokensOf(input: Input, lexemes: Iterable<string>): Generator<CST.Token> {
   const parser = new Parser();
   let count = 0;
   for (const lexeme of lexemes) {
@@ -26,6 +26,21 @@ export function* tokensOf(input: Input, lexemes: Iterable<string> = new Lexer().
     if (parser.stack.length > MOST_NESTING + 2) throw problemAt(input, parser.offset, TOO_DEEP);
   }
   yield* parser.end();
+}
+
+/** The library makes an Error for each fault. In a broken file, their stack traces can take gigabytes. */
+export function documentsOf(
+  input: Input,
+  composer: Composer,
+  lexemes: Iterable<string> = new Lexer().lex(input.text),
+): Document.Parsed[] {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return [...composer.compose(tokensOf(input, lexemes))];
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 /** The AWS CLI leaves an id such as 012345678901 unquoted. A number is one only if JSON would write it so. */
@@ -70,6 +85,6 @@ export function parseYaml(input: Input): unknown[] {
   }
   // The check for repeated keys takes quadratic time.
   const composer = new Composer({ schema: 'core', uniqueKeys: false, logLevel: 'silent' });
-  const values = Array.from(composer.compose(tokensOf(input)), (document) => dataOf(input, document));
+  const values = documentsOf(input, composer).map((document) => dataOf(input, document));
   return values.filter((value) => value !== null);
 }
