@@ -26,7 +26,7 @@ export interface TemplateOptions {
 }
 
 /** An ordinary group uses a few hundred values, and CloudFormation takes 500 resources. */
-const MOST_READS = 2_000_000;
+const MOST_READS = 1_000_000;
 
 export function isTemplate(value: unknown): boolean {
   return isObject(member(value, 'Resources'));

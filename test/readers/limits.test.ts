@@ -30,7 +30,7 @@ describe('a template', () => {
         group: { MinSize: half(-1) },
         Mappings: { Chain: { Links: { ...Object.fromEntries(doubling), L40: padded } } },
       }),
-      /limit of 2000000 values/,
+      /limit of 1000000 values/,
     ],
     ['deep nesting', `{"Resources":${'['.repeat(100_000)}`, /limit of 200 levels/],
     ['many YAML documents', `Resources: {}\n${'...\n---\n'.repeat(20_000)}`, /limit of 750000 YAML tokens/],

@@ -1,7 +1,7 @@
 import { type Fact, factOf, ifKnown, lookUp } from '../../model/fact.js';
 import type { Source, Volume } from '../../model/launch.js';
 import { imageOf, isLaunchKnown } from '../../model/launch-facts.js';
-import { distinct, distinctBy } from '../../model/lists.js';
+import { distinct, distinctBy, groupBy } from '../../model/lists.js';
 import type { KmsKey } from '../../model/resources.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { type ReadSource, readSources } from '../shared/sources.js';
@@ -31,11 +31,11 @@ type NeededKey = { id: string | undefined; via: KeyUse['via'] };
 
 function disksOf(snapshot: Snapshot, { source, settings }: ReadSource): Disk[] {
   const image = imageOf(snapshot, source);
-  const devices = [...settings.volumes, ...(image?.volumes ?? [])].map(({ device }) => bareDevice(device));
-  const disks = distinct(devices).flatMap((device): Disk[] => {
-    const isDevice = (volume: Volume): boolean => bareDevice(volume.device) === device;
-    const written = settings.volumes.find(isDevice);
-    const ofImage = written?.snapshotId ? undefined : image?.volumes.find(isDevice);
+  const own = groupBy(settings.volumes, ({ device }) => bareDevice(device));
+  const inImage = groupBy(image?.volumes ?? [], ({ device }) => bareDevice(device));
+  const disks = distinct([...own.keys(), ...inImage.keys()]).flatMap((device): Disk[] => {
+    const written = own.get(device)?.[0];
+    const ofImage = written?.snapshotId ? undefined : inImage.get(device)?.[0];
     if ((written ?? ofImage)?.virtualName !== undefined) return [];
     return [{ written, ofImage, imageOwner: ofImage && image?.owner }];
   });
