@@ -19,7 +19,8 @@ interface InputOptions extends TemplateOptions {
   withDestinations?: boolean;
 }
 
-/** A plan of 100 MB has about four million. */
+/** Together these keep a plan within 1.5 GB of memory. An ordinary one has a value in each 25 bytes. */
+const MOST_PLAN_CHARACTERS = 160 * 1024 * 1024;
 const MOST_PLAN_VALUES = 6_000_000;
 const HCL_SOURCE = refusalOf('source');
 const WHAT_FITS = 'Give a CloudFormation template, a cdk.out folder, or the output of "terraform show -json tfplan".';
@@ -122,6 +123,9 @@ async function readFile(input: Input, path: string, options: InputOptions): Prom
   }
   if (text.includes('\0')) throw new UserError(`${name}: not a text file. ${WHAT_FITS}`);
   if (/\.(tf|tofu|hcl)$/.test(name)) throw new UserError(`${name}: ${HCL_SOURCE}`);
+  if (text.length > MOST_PLAN_CHARACTERS) {
+    throw new UserError(`${name}: larger than the limit of ${MOST_PLAN_CHARACTERS >> 20} MiB for a plan.`);
+  }
   refuseLargeJson(input, MOST_PLAN_VALUES);
   // A plan can be 100 MB, and nothing reads it as fast as JSON.parse.
   const json = jsonOf(text);
