@@ -14,6 +14,7 @@ const LAYERS = [
   'account',
   'core/stack',
   'core/diagnosis',
+  'core/fixes',
   'core/causes',
   'core/timing',
   'core/dialects',

@@ -56,17 +56,18 @@ function hasRealZones(snapshot: Snapshot): boolean {
 }
 
 /** A template has no record of earlier deploys, so the running group's size and scalers come from the account. */
-async function withRunningGroup(account: Account, snapshot: Snapshot, running: Group): Promise<Snapshot> {
-  const { deploy, origin } = snapshot;
+async function withRunningGroup(account: Account, own: Snapshot, running: Group): Promise<Snapshot> {
+  if (own.origin !== 'template' || !own.deploy) return own;
+  const deploy = { ...own.deploy, createsGroup: false };
+  const snapshot = { ...own, deploy };
   const written = groupOf(snapshot)?.desired;
-  if (origin !== 'template' || !deploy) return snapshot;
   if (!deploy.writesDesired) {
     return { ...snapshot, group: mapFact(snapshot.group, (group) => ({ ...group, desired: running.desired })) };
   }
   const read = await gatherNeeds(account, { ...snapshot, group: known(running) }, ['scalers']);
-  const own = ifKnown(snapshot.scalers) ?? [];
+  const inCode = ifKnown(snapshot.scalers) ?? [];
   const policies = (ifKnown(read.scalers) ?? []).filter(({ kind }) => kind === 'policy');
-  const scalers = own.length > 0 ? own : distinctBy(policies, ({ name }) => name);
+  const scalers = inCode.length > 0 ? inCode : distinctBy(policies, ({ name }) => name);
   // Growing a group may be what the change is for. Shrinking one that a scaler has grown is the reset.
   const live = running.desired ?? 0;
   const isReset = written !== undefined && live > written && scalers.length > 0;

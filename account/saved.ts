@@ -8,7 +8,8 @@ export type Answers = { [K in ReadKey]?: Item<K>[] };
 /** Answers the real gathering code from saved answers. `answers` is asked at each read, so it can move through time. */
 export function embeddedAccount(answers: () => Answers): Account {
   return accountOf(async (key, query) => {
-    const items = answers()[key] ?? READS[key].unsaved;
+    const { standIn = key, unsaved } = READS[key];
+    const items = answers()[key] ?? answers()[standIn as typeof key] ?? unsaved;
     if (!items) throw new ReadFailure('not-saved');
     return READS[key].select(items, query);
   });

@@ -2,6 +2,7 @@ import type { Activity, Group, GroupReservations, Hook, Instance } from '../../c
 import { distinct } from '../../core/model/lists.js';
 import { toInstant } from '../../core/model/time.js';
 import type { Item } from '../account.js';
+import { mainTemplateOf } from './launch.js';
 import { readSettings } from './settings.js';
 
 type GroupItem = Item<'AutoScalingGroups'>;
@@ -50,6 +51,7 @@ export function toGroup(group: GroupItem): Group {
       (group.DesiredCapacityType ?? 'units') !== 'units' ||
       overrides.some((one) => Number(one.WeightedCapacity ?? 1) !== 1),
     instances: (group.Instances ?? []).map(toInstance),
+    template: mainTemplateOf(group),
     zones: group.AvailabilityZones ?? [],
     subnets: commaList(group.VPCZoneIdentifier),
     healthCheckTypes: commaList(group.HealthCheckType ?? 'EC2'),

@@ -38,7 +38,12 @@ export function fromTemplate({
       ...(data.SecurityGroups ?? []),
       ...interfaces.flatMap(({ Groups }) => Groups ?? []),
     ]),
-    groupsOnInterface: interfaces.some(({ Groups }) => Groups?.length),
+    interfaces: interfaces.map((one) => ({
+      deviceIndex: one.DeviceIndex,
+      cardIndex: one.NetworkCardIndex,
+      id: one.NetworkInterfaceId,
+      securityGroups: one.Groups ?? [],
+    })),
     spot: data.InstanceMarketOptions?.MarketType === 'spot',
     instanceTagKeys: distinct(instanceTags.flatMap(({ Tags = [] }) => Tags.map(({ Key }) => Key))),
     volumes: toVolumes(data.BlockDeviceMappings),

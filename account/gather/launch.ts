@@ -1,4 +1,5 @@
 import { type Fact, ifKnown, known, mapFact, notRead } from '../../core/model/fact.js';
+import type { Override } from '../../core/model/launch.js';
 import {
   imageIdOf,
   type Launch,
@@ -21,7 +22,7 @@ export type LaunchSpec = Pick<
 >;
 
 type MixedTemplate = NonNullable<LaunchSpec['MixedInstancesPolicy']>['LaunchTemplate'];
-type Override = NonNullable<NonNullable<MixedTemplate>['Overrides']>[number];
+type Listed = NonNullable<NonNullable<MixedTemplate>['Overrides']>[number] & { position: number };
 
 function templateRef(template: LaunchSpec['LaunchTemplate']): SourceRef | undefined {
   if (!template?.LaunchTemplateId && !template?.LaunchTemplateName) return undefined;
@@ -38,6 +39,12 @@ export function mainTemplateOf(spec: LaunchSpec): SourceRef | undefined {
     templateRef(spec.MixedInstancesPolicy?.LaunchTemplate?.LaunchTemplateSpecification) ??
     templateRef(spec.LaunchTemplate)
   );
+}
+
+/** Every template that a group names. */
+export function templatesOf(spec: LaunchSpec): SourceRef[] {
+  const overrides = spec.MixedInstancesPolicy?.LaunchTemplate?.Overrides ?? [];
+  return distinct([mainTemplateOf(spec), ...overrides.map((one) => templateRef(one.LaunchTemplateSpecification))]);
 }
 
 export async function readLaunchSettings(
@@ -63,7 +70,11 @@ async function readMatchingTypes(reader: Reader, source: Source, wanted: unknown
   );
 }
 
-async function readSource(reader: Reader, key: string, ref: SourceRef, overrides: Override[]): Promise<Source> {
+function toOverride({ position, InstanceType, WeightedCapacity, InstanceRequirements }: Listed): Override {
+  return { position, type: InstanceType, weight: WeightedCapacity?.toString(), requirements: InstanceRequirements };
+}
+
+async function readSource(reader: Reader, key: string, ref: SourceRef, overrides: Listed[]): Promise<Source> {
   const types = distinct(overrides.map((override) => override.InstanceType));
   const requirements = distinct(overrides.map((override) => override.InstanceRequirements));
   const source: Source = {
@@ -71,6 +82,8 @@ async function readSource(reader: Reader, key: string, ref: SourceRef, overrides
     ref,
     settings: await readLaunchSettings(reader, ref),
     overrideTypes: types.length > 0 ? types : undefined,
+    overrides: overrides.length > 0 ? overrides.map(toOverride) : undefined,
+    ownTemplate: overrides.some((override) => templateRef(override.LaunchTemplateSpecification)),
     overrideImage: overrides[0]?.ImageId,
   };
   return requirements.length > 0
@@ -83,10 +96,13 @@ function readSources(reader: Reader, spec: LaunchSpec): Promise<Source[]> {
   const name = spec.LaunchConfigurationName;
   const main = mainTemplateOf(spec) ?? (name ? ({ kind: 'configuration', name } as const) : undefined);
   if (!main) return Promise.resolve([]);
-  const refOf = (override?: Override): SourceRef => templateRef(override?.LaunchTemplateSpecification) ?? main;
-  const overrides = spec.MixedInstancesPolicy?.LaunchTemplate?.Overrides ?? [];
+  const refOf = (override?: Listed): SourceRef => templateRef(override?.LaunchTemplateSpecification) ?? main;
+  const overrides = (spec.MixedInstancesPolicy?.LaunchTemplate?.Overrides ?? []).map((one, position) => ({
+    ...one,
+    position,
+  }));
   const sets = [...groupBy(overrides, (override) => JSON.stringify([refOf(override), override.ImageId])).values()];
-  const keyed: { key: string; own: Override[] }[] = [];
+  const keyed: { key: string; own: Listed[] }[] = [];
   for (const own of sets.length > 0 ? sets : [[]]) keyed.push({ key: sourceKey(refOf(own[0]), keyed), own });
   return Promise.all(keyed.map(({ key, own }) => readSource(reader, key, refOf(own[0]), own)));
 }
@@ -106,6 +122,7 @@ export async function readLaunch(
     from,
     sources,
     mixed: policy && readSettings('distribution', distribution ?? {}, {}),
+    template: policy && mainTemplateOf(spec),
     changedAt: changes.length > 0 ? Math.max(...changes) : undefined,
   };
 }

@@ -9,6 +9,7 @@ import type { Account } from '../account.js';
 import { readKmsKeys } from './kms.js';
 import { createReader, type Reader, readEach, readTogether } from './reader.js';
 import { toSubnet } from './resources.js';
+import { readNewerVersions, readTemplateUsers } from './templates.js';
 
 type QuotaNeed = Extract<Need, `quota:${string}`>;
 type ReadNeed = (reader: Reader, snapshot: Snapshot) => Promise<Partial<Snapshot>>;
@@ -106,6 +107,10 @@ const NEEDS: Record<Exclude<Need, QuotaNeed>, ReadNeed> = {
       })),
     ),
   }),
+
+  'newer-versions': readNewerVersions,
+
+  'template-users': readTemplateUsers,
 
   scalers: async (reader, snapshot) => {
     const group = groupOf(snapshot)?.name;

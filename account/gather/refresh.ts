@@ -12,6 +12,7 @@ function toPreferences(preferences: Item<'InstanceRefreshes'>['Preferences'] = {
 function toRefresh(refresh: Item<'InstanceRefreshes'>): Refresh {
   const { RollbackDetails: rollback } = refresh;
   const warmPool = refresh.ProgressDetails?.WarmPoolProgress;
+  const desired = mainTemplateOf(refresh.DesiredConfiguration ?? {});
   const overrides = refresh.DesiredConfiguration?.MixedInstancesPolicy?.LaunchTemplate?.Overrides;
   return {
     id: refresh.InstanceRefreshId ?? '',
@@ -24,7 +25,8 @@ function toRefresh(refresh: Item<'InstanceRefreshes'>): Refresh {
     instancesToUpdate: refresh.InstancesToUpdate,
     warmPool: warmPool && { percentage: warmPool.PercentageComplete, instancesToUpdate: warmPool.InstancesToUpdate },
     preferences: toPreferences(refresh.Preferences),
-    desired: mainTemplateOf(refresh.DesiredConfiguration ?? {}),
+    desired,
+    desiredConfiguration: desired && refresh.DesiredConfiguration,
     desiredTypes: overrides && distinct(overrides.map((override) => override.InstanceType)),
     rollback: rollback && {
       reason: rollback.RollbackReason || undefined,

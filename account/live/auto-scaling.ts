@@ -67,6 +67,11 @@ export function detailReads(client: Client): Pick<Account, DetailKey> {
         (page) => page.Activities,
         most,
       ),
+    TemplateUsers: () =>
+      collect(
+        paginateDescribeAutoScalingGroups(paged(client), { IncludeInstances: false }),
+        (page) => page.AutoScalingGroups,
+      ),
     ScalingPolicies: ({ group }) =>
       collect(
         paginateDescribePolicies(paged(client, 50), { AutoScalingGroupName: group }),

@@ -1,7 +1,7 @@
 import type * as aws from '@aws-sdk/client-auto-scaling';
 import { TAGS } from '../../core/model/tags.js';
 import type { FieldsOf } from './fields.js';
-import { type ByGroup, byId, isOrUnsaid, read } from './read.js';
+import { all, type ByGroup, byId, isOrUnsaid, read } from './read.js';
 import { withSettings } from './setting-fields.js';
 
 const TEMPLATE = {
@@ -97,6 +97,25 @@ export const AUTO_SCALING_READS = {
     select: (items, { group }: Partial<ByGroup>) => (group === undefined ? items : ofGroup(items, { group })),
     required: 'AutoScalingGroupName',
     redact: (group) => ({ ...group, Tags: group.Tags?.map(withoutValue) }),
+  }),
+  TemplateUsers: read({
+    action: 'autoscaling:DescribeAutoScalingGroups',
+    of: 'which other groups use the launch template',
+    why: 'Who else a fix of its template would reach',
+    // It lists every group, and a fault in a shared template has them all ask at once.
+    cached: true,
+    fields: {
+      AutoScalingGroupName: 'text',
+      LaunchTemplate: TEMPLATE,
+      MixedInstancesPolicy: {
+        LaunchTemplate: {
+          LaunchTemplateSpecification: TEMPLATE,
+          Overrides: [{ LaunchTemplateSpecification: TEMPLATE }],
+        },
+      },
+    } satisfies FieldsOf<aws.AutoScalingGroup>,
+    select: all,
+    standIn: 'AutoScalingGroups',
   }),
   Activities: read({
     action: 'autoscaling:DescribeScalingActivities',

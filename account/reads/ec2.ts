@@ -39,7 +39,9 @@ export const EC2_READS = {
         InstanceType: 'text',
         SecurityGroupIds: ['text'],
         SecurityGroups: ['text'],
-        NetworkInterfaces: [{ NetworkInterfaceId: 'text', Groups: ['text'] }],
+        NetworkInterfaces: [
+          { DeviceIndex: 'number', NetworkCardIndex: 'number', NetworkInterfaceId: 'text', Groups: ['text'] },
+        ],
         InstanceMarketOptions: { MarketType: 'text', SpotOptions: { MaxPrice: 'numeral' } },
         TagSpecifications: [{ ResourceType: 'text', Tags: [{ Key: 'text' }] }],
         BlockDeviceMappings: VOLUMES,

@@ -11,7 +11,7 @@ export interface Read<F = Fields, Query = never, Item = ValueOf<F>> {
   of: string;
   /** Why the role needs the action, for the docs. */
   why: string;
-  /** Whether looks share the answer for hours. Only for what no user can change. */
+  /** Whether looks share the answer for hours. Only for what no verdict rests on, or no user can change. */
   cached: boolean;
   /** Those of one item. They may add a field where AWS's items do not say whose they are. */
   fields: F;
@@ -21,6 +21,8 @@ export interface Read<F = Fields, Query = never, Item = ValueOf<F>> {
   required?: keyof Item;
   /** The key of another call whose answer serves as well. */
   alias?: string;
+  /** Another read, whose items answer this one in a scenario that lacks the key. */
+  standIn?: string;
   /** The answer of a scenario that lacks the key. The default is that it cannot be read. */
   unsaved?: [];
   /** Takes out of a listed field what `--save` must not keep. */

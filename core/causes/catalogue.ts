@@ -74,6 +74,7 @@ import { capacityWaitTimeout } from './waits/capacity-wait-timeout.js';
 import { elbCheckWithoutLoadBalancer } from './waits/elb-check-without-load-balancer.js';
 import { gracePeriodTooShort } from './waits/grace-period-too-short.js';
 import { groupShort } from './waits/group-short.js';
+import { hookMissesFirstLaunch } from './waits/hook-misses-first-launch.js';
 import { hookOutlastsWait } from './waits/hook-outlasts-wait.js';
 import { instancesNeverHealthy } from './waits/instances-never-healthy.js';
 import { launchesSuspended } from './waits/launches-suspended.js';
@@ -141,6 +142,7 @@ const CAUSES = [
   capacityWaitLoadBalancer,
   signalTimeout,
   capacityWaitTimeout,
+  hookMissesFirstLaunch,
   hookOutlastsWait,
   elbCheckWithoutLoadBalancer,
   waitRaised,

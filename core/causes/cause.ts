@@ -1,5 +1,7 @@
+import type { Action } from '../model/action.js';
 import type { CauseId } from '../model/cause-ids.js';
 import type { Change } from '../model/change.js';
+import type { Dialect } from '../model/dialect.js';
 import type { Basis, NoteFacts, Outlook, Severity } from '../model/note.js';
 import type { Failure } from '../model/observed.js';
 import type { Need, Snapshot } from '../model/snapshot.js';
@@ -25,8 +27,14 @@ export interface FixDraft {
   summary: string;
   /** The edit. It is tried on a copy of the snapshot, and dropped if the fault stays or another appears. */
   changes?: Change[];
-  /** A command or a text that is no edit of a setting. Build it with text/quote.ts. It follows the edit. */
-  snippet?: string;
+  /** Commands, and edits of code that set no setting. Any other text is advice, and belongs in the summary. */
+  actions?: Action[];
+  /** Set when the changes are for the code alone, and no fact of the snapshot would show them. They are not rechecked. */
+  codeOnly?: boolean;
+  /** Set when it must wait for something else, so that it is never given as the command to run now. */
+  later?: boolean;
+  /** Set when the input shows its tool, whatever dialect the reader asked for. */
+  dialect?: Dialect;
   checked?: string[];
   notChecked?: string[];
 }

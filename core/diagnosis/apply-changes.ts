@@ -1,7 +1,8 @@
 import { type Change, placeOf, type SpecialCode, specialCode } from '../model/change.js';
-import { ifKnown, lookUp, notRead } from '../model/fact.js';
+import { factOf, ifKnown, lookUp, notRead } from '../model/fact.js';
 import type { LaunchSettings, Source, Volume } from '../model/launch.js';
 import { distinct } from '../model/lists.js';
+import { overridesAfter } from '../model/overrides.js';
 import type { Place } from '../model/setting-entry.js';
 import { fieldOf, unsetValue } from '../model/setting-fields.js';
 import { groupOf, type Snapshot } from '../model/snapshot.js';
@@ -63,14 +64,28 @@ const SPECIAL: SpecialCode<'apply', Snapshot, void> = {
       else if (index >= 0) volumes.splice(index, 1);
     }
   },
-  instanceTypes: (copy, { of, to }) => {
+  securityGroups: (copy, { of, from, to, networkInterface }) => {
+    for (const settings of settingsOf(copy, of)) {
+      const { interfaces = [], securityGroups } = settings;
+      const own = networkInterface === undefined ? undefined : interfaces[networkInterface];
+      if (own) own.securityGroups = to ?? [];
+      const others = own ? securityGroups.filter((id) => !from?.includes(id)) : (to ?? []);
+      settings.securityGroups = distinct([...others, ...interfaces.flatMap((one) => one.securityGroups)]);
+    }
+  },
+  instanceTypes: (copy, change) => {
     copy.launch.mixed ??= {};
-    assign(sourcesOf(copy, of), 'overrideTypes', to);
+    for (const source of sourcesOf(copy, change.of)) {
+      source.overrides = overridesAfter(source, change);
+      source.overrideTypes = change.to ?? undefined;
+    }
   },
   templateVersion: (copy, { of, to }) => {
     for (const source of sourcesOf(copy, of)) {
       source.ref.version = to ?? undefined;
-      if (String(ifKnown(source.settings)?.version) !== to && copy.origin === 'account') source.settings = notRead;
+      const newer = factOf(copy.newerVersions, source.key);
+      if (String(ifKnown(newer)?.version) === to) source.settings = newer;
+      else if (String(ifKnown(source.settings)?.version) !== to && copy.origin === 'account') source.settings = notRead;
     }
   },
   subnets: (copy, { to }) => {
@@ -96,8 +111,9 @@ const SPECIAL: SpecialCode<'apply', Snapshot, void> = {
 /** The snapshot as it would be after the changes, made at `now`. Earlier failures then belong to the past. */
 export function applyChanges(snapshot: Snapshot, changes: readonly Change[], now: Instant): Snapshot {
   // Causes only read these, and they are most of a snapshot's size.
-  const { activities, offerings, instanceTypes, ...editable } = snapshot;
-  const copy: Snapshot = { ...structuredClone(editable), activities, offerings, instanceTypes };
+  const { activities, offerings, instanceTypes, sameCode, templateUsers, ...editable } = snapshot;
+  const shared = { activities, offerings, instanceTypes, sameCode, templateUsers };
+  const copy: Snapshot = { ...structuredClone(editable), ...shared };
   for (const change of changes) {
     const apply = specialCode(SPECIAL, change) ?? setField;
     apply(copy, change);

@@ -11,9 +11,9 @@ import type { Instant } from '../model/time.js';
 import { type Diagnosed, isFault } from './diagnosed.js';
 import { type Failures, sortFailures } from './failures.js';
 import { type Found, findAll, launchCauseOf } from './findings.js';
+import { fixesOf } from './fixes.js';
 import { identityOf } from './identity.js';
 import { isSymptomOf, ranked } from './rank.js';
-import { soundFixes } from './recheck.js';
 
 export interface Diagnosis {
   /** Root causes first, then their symptoms, then advice and info. */
@@ -47,7 +47,8 @@ function mailRuleOf(
   return outlook === 'needs-change' ? 'at-once' : 'if-lasting';
 }
 
-function toNote(found: Found, all: readonly Found[], snapshot: Snapshot, now: Instant, severity: Severity): Note {
+/** Without its fixes, which depend on the notes above it. */
+function toNote(found: Found, snapshot: Snapshot, severity: Severity): Note {
   const { cause, finding, said, by } = found;
   const disguised = said !== undefined && said.cause !== cause.id;
   const ofRefresh = snapshot.launch.from === 'refresh' && hasTrait(cause.id, 'failsLaunches');
@@ -68,16 +69,16 @@ function toNote(found: Found, all: readonly Found[], snapshot: Snapshot, now: In
     ],
     awsSaid: finding.awsSaid ?? said?.message,
     facts: { ...said?.values, ...Object.fromEntries(facts) },
-    fixes: soundFixes(found, all, snapshot, now),
+    fixes: [],
   };
 }
 
 type Judged = Omit<Diagnosed, 'symptom'>;
 
-function judge(found: Found, all: readonly Found[], snapshot: Snapshot, now: Instant): Judged {
+function judge(found: Found, snapshot: Snapshot, now: Instant): Judged {
   const { cause, finding, said } = found;
   const refresh = refreshAtStake(ifKnown(snapshot.refreshes), ifKnown(snapshot.activities) ?? [], now);
-  const note = toNote(found, all, snapshot, now, severityOf(found, snapshot, refresh !== undefined));
+  const note = toNote(found, snapshot, severityOf(found, snapshot, refresh !== undefined));
   // The launches of a refresh that has stopped are not tried again, so their fault goes when the refresh is old news.
   const stopped = refresh && hasTrait(cause.id, 'failsLaunches') ? stoppedAt(refresh) : undefined;
   return {
@@ -119,8 +120,13 @@ export function diagnose(snapshot: Snapshot, now: Instant): Diagnosis {
 
   const judged = shown
     .toSorted((a, b) => CATALOGUE.indexOf(a.cause) - CATALOGUE.indexOf(b.cause))
-    .map((found) => judge(found, all, snapshot, now));
-  const items = ranked(judged.map((item) => ({ ...item, symptom: hasRootAmong(judged, item) })));
+    .map((found) => ({ ...judge(found, snapshot, now), found }));
+  const inOrder = ranked(judged.map((item) => ({ ...item, symptom: hasRootAmong(judged, item) })));
+  const fixes = fixesOf(inOrder, all, snapshot, now);
+  const items = inOrder.map(({ found: _found, ...item }, i) => ({
+    ...item,
+    note: { ...item.note, fixes: fixes[i] ?? [] },
+  }));
 
   const group = groupOf(snapshot);
   const unexplained =

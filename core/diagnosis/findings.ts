@@ -1,6 +1,7 @@
 import { CATALOGUE, findCause, hasTrait } from '../causes/catalogue.js';
 import type { Cause, Finding, Said } from '../causes/cause.js';
 import { unknown } from '../causes/unknown.js';
+import { editedSources } from '../fixes/take-effect.js';
 import type { CauseId } from '../model/cause-ids.js';
 import { distinct, groupBy } from '../model/lists.js';
 import type { Failure } from '../model/observed.js';
@@ -106,18 +107,28 @@ export function findAll(snapshot: Snapshot, now: Instant, failures: Failures): F
   return { found: [...inspected, ...explained], doubted };
 }
 
+/** Whether a template has a version without the fault, and who else an edit of it would reach. */
+function needsOfFixes(found: readonly Found[], snapshot: Snapshot): Need[] {
+  if (snapshot.origin !== 'account') return [];
+  const changes = found.flatMap(({ finding }) => finding.fixes).flatMap((fix) => fix.changes ?? []);
+  const blocksLaunches = found.some(({ cause, by }) => by === 'inspection' && hasTrait(cause.id, 'failsLaunches'));
+  return [
+    ...(blocksLaunches && snapshot.launch.from === 'group' ? (['newer-versions'] as const) : []),
+    ...(editedSources(changes, snapshot).length > 0 ? (['template-users'] as const) : []),
+  ];
+}
+
 /** The extra facts that would confirm or rule out what the snapshot hints at so far. */
 export function needsOf(snapshot: Snapshot, now: Instant): Need[] {
   const failures = sortFailures(snapshot, now);
   const heard = recogniseFailures(failures.current, snapshot);
   const { found } = findAll(snapshot, now, failures);
-  return distinct(
-    CATALOGUE.flatMap((cause) => {
-      const own = found.find((one) => one.cause === cause);
-      const said = own?.said ?? saidAbout(cause, heard);
-      return own || said ? (cause.needs?.(snapshot, said) ?? []) : [];
-    }),
-  );
+  const ofCauses = CATALOGUE.flatMap((cause) => {
+    const own = found.find((one) => one.cause === cause);
+    const said = own?.said ?? saidAbout(cause, heard);
+    return own || said ? (cause.needs?.(snapshot, said) ?? []) : [];
+  });
+  return distinct([...ofCauses, ...needsOfFixes(found, snapshot)]);
 }
 
 /** The extra facts that AWS's messages alone call for. */

@@ -26,7 +26,7 @@ const RULES: ((item: Diagnosed) => number | boolean)[] = [
 ];
 
 /** Root causes first, then their symptoms, then advice and info. Notes that tie keep their order. */
-export function ranked(items: readonly Diagnosed[]): Diagnosed[] {
+export function ranked<T extends Diagnosed>(items: readonly T[]): T[] {
   return items.toSorted((a, b) => {
     const differences = RULES.map((rule) => Number(rule(a)) - Number(rule(b)));
     return differences.find((difference) => difference !== 0) ?? 0;

@@ -1,17 +1,11 @@
+import type { CommandOptions } from '../model/action.js';
 import type { Change } from '../model/change.js';
 import { ifKnown } from '../model/fact.js';
 import type { Source } from '../model/launch.js';
-import { awsCommand, type CommandOptions, jsonString, shellWord } from '../text/quote.js';
+import { awsCommand, jsonString, shellWord } from '../text/quote.js';
+import { groupOption } from './aws-cli-options.js';
+import { isPinned, launchUpdate, versionVariable } from './aws-cli-policy.js';
 import { type Edit, inWords, LISTS, literal, pathOf, sourceOf } from './edit.js';
-
-export function groupOption({ snapshot }: Edit): CommandOptions {
-  return { 'auto-scaling-group-name': snapshot.subject.group ?? 'GROUP' };
-}
-
-export function templateSpecification(source: Source | undefined, version = source?.ref.version): object {
-  const { id, name = 'TEMPLATE' } = source?.ref ?? {};
-  return { ...(id ? { LaunchTemplateId: id } : { LaunchTemplateName: name }), Version: version ?? '$Default' };
-}
 
 /** One step of a jq program that edits a template version's data. */
 function jqStep(change: Change, path: string[]): string {
@@ -23,7 +17,7 @@ function jqStep(change: Change, path: string[]): string {
   const target =
     list === 'BlockDeviceMappings'
       ? `(${mapping}).${inside.join('.')}`
-      : `.${path.map((level) => (LISTS.includes(level) ? `${level}[]` : level)).join('.')}`;
+      : `.${path.map((level) => (LISTS.includes(level) ? `${level}[${change.networkInterface ?? 0}]` : level)).join('.')}`;
   if (change.to === null) return `del(${target})`;
   // The size may so far have come from the image alone.
   const ensure = change.device
@@ -32,18 +26,21 @@ function jqStep(change: Change, path: string[]): string {
   return `${ensure}${target} = ${literal(change.to)}`;
 }
 
-/** Makes the group use the version in $version. */
+/** Makes the group use the new version. */
 function adoption(edit: Edit, source: Source | undefined, template: CommandOptions): string[] {
-  const { subject, launch } = edit.snapshot;
-  if (launch.from === 'refresh')
+  const { snapshot } = edit;
+  if (!source) return ['# Then make the group use that version, unless it follows $Latest.'];
+  if (snapshot.launch.from === 'refresh')
     return ['# Cancel the refresh if it still runs, and start one whose desired configuration has that version.'];
-  if (source?.ref.version === '$Latest') return [];
-  if (source?.ref.version === '$Default')
-    return [`${awsCommand(subject, 'ec2 modify-launch-template', template)} --default-version "$version"`];
-  if (launch.mixed) return ["# Then name that version in the group's mixed instances policy."];
-  const [before, after] = JSON.stringify(templateSpecification(source, '')).split(/(?<="Version":")(?="\}$)/);
-  const update = awsCommand(subject, 'autoscaling update-auto-scaling-group', groupOption(edit));
-  return [`${update} --launch-template ${shellWord(before ?? '')}"$version"${shellWord(after ?? '')}`];
+  if (isPinned(source)) return [launchUpdate(edit)];
+  if (source.ref.version === '$Latest') return [];
+  const modify = awsCommand(snapshot.subject, 'ec2 modify-launch-template', template);
+  return [`${modify} --default-version "$${versionVariable(snapshot, source)}"`];
+}
+
+/** A command runs only if the one before it worked, since an empty variable would name another version. */
+function chained(lines: readonly string[]): string[] {
+  return lines.map((line, i) => (lines[i + 1] === undefined || lines[i + 1]?.startsWith('#') ? line : `${line} &&`));
 }
 
 export function editTemplate(edit: Edit): string[] {
@@ -53,11 +50,14 @@ export function editTemplate(edit: Edit): string[] {
     ? { 'launch-template-id': source.ref.id }
     : { 'launch-template-name': edit.name ?? 'TEMPLATE' };
   const version = String((source && ifKnown(source.settings)?.version) ?? source?.ref.version ?? '$Latest');
-  const placed = edit.changes.map((change) => ({ change, path: pathOf(edit, change) }));
+  // A list is replaced whole, which would lose the items that were not read.
+  const isSeen = ({ to }: Change): boolean => source !== undefined || !Array.isArray(to);
+  const placed = edit.changes.map((change) => ({ change, path: isSeen(change) ? pathOf(edit, change) : undefined }));
   const unnamed = placed.filter(({ path }) => !path).map(({ change }) => `# ${inWords(change)}`);
   const steps = placed.flatMap(({ change, path }) => (path ? [{ change, path }] : []));
   if (steps.length === 0) return unnamed;
 
+  const variable = versionVariable(edit.snapshot, source);
   const answer = { query: 'LaunchTemplateVersion.VersionNumber', output: 'text' };
   const create = (options: CommandOptions): string =>
     awsCommand(subject, 'ec2 create-launch-template-version', { ...template, ...options, ...answer });
@@ -66,8 +66,10 @@ export function editTemplate(edit: Edit): string[] {
     const data = Object.fromEntries(steps.map(({ change, path }) => [path[0], change.to]));
     return [
       ...unnamed,
-      `version=$(${create({ 'source-version': version, 'launch-template-data': data })})`,
-      ...adoption(edit, source, template),
+      ...chained([
+        `${variable}=$(${create({ 'source-version': version, 'launch-template-data': data })})`,
+        ...adoption(edit, source, template),
+      ]),
     ];
   }
   const read = awsCommand(subject, 'ec2 describe-launch-template-versions', {
@@ -79,9 +81,11 @@ export function editTemplate(edit: Edit): string[] {
   const program = steps.map(({ change, path }) => jqStep(change, path)).join(' | ');
   return [
     ...unnamed,
-    `data=$(${read} | jq ${shellWord(program)})`,
-    `version=$(${create({})} --launch-template-data "$data")`,
-    ...adoption(edit, source, template),
+    ...chained([
+      `data=$(${read} | jq ${shellWord(program)})`,
+      `${variable}=$(${create({})} --launch-template-data "$data")`,
+      ...adoption(edit, source, template),
+    ]),
   ];
 }
 
@@ -90,7 +94,7 @@ export function editConfiguration(edit: Edit): string[] {
     `# A launch configuration cannot be edited. Copy ${jsonString(edit.name ?? '')} as NEW_NAME, and in the copy:`,
     ...edit.changes.map((change) => `# ${inWords(change)}`),
     awsCommand(edit.snapshot.subject, 'autoscaling update-auto-scaling-group', {
-      ...groupOption(edit),
+      ...groupOption(edit.snapshot),
       'launch-configuration-name': 'NEW_NAME',
     }),
   ];

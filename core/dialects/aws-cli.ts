@@ -1,10 +1,14 @@
-import { type Change, type ChangeOf, entryOf, type SpecialCode, specialCode } from '../model/change.js';
+import type { CommandOptions } from '../model/action.js';
+import { type Change, type ChangeOf, type SpecialCode, specialCode } from '../model/change.js';
 import { ifKnown } from '../model/fact.js';
-import { typesOf } from '../model/launch.js';
-import { fieldOf, settingsAt } from '../model/setting-fields.js';
-import { awsCommand, type CommandOptions } from '../text/quote.js';
-import { editConfiguration, editTemplate, groupOption, templateSpecification } from './aws-cli-source.js';
-import { type Edit, inWords, pathOf, sourceOf, typeListCaveats } from './edit.js';
+import { isActive } from '../model/refresh.js';
+import type { Place } from '../model/setting-entry.js';
+import { awsCommand } from '../text/quote.js';
+import { groupOption } from './aws-cli-options.js';
+import { isLaunchSeen, launchUpdate } from './aws-cli-policy.js';
+import { startRefresh } from './aws-cli-refresh.js';
+import { editConfiguration, editTemplate } from './aws-cli-source.js';
+import { type Edit, inWords, literal, nameIn, pathOf, placeIn, typeListCaveats } from './edit.js';
 
 /** For each list: the call that takes items out, the one that puts them in, and the option of both. */
 const LIST_CALLS = {
@@ -14,7 +18,7 @@ const LIST_CALLS = {
 } as const;
 
 function command(edit: Edit, operation: string, options: CommandOptions): string {
-  return awsCommand(edit.snapshot.subject, `autoscaling ${operation}`, { ...groupOption(edit), ...options });
+  return awsCommand(edit.snapshot.subject, `autoscaling ${operation}`, { ...groupOption(edit.snapshot), ...options });
 }
 
 function update(edit: Edit, options: CommandOptions): string {
@@ -26,16 +30,11 @@ function optionName(parameter: string): string {
   return parameter.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '-').toLowerCase();
 }
 
-function nested(levels: readonly string[], value: unknown): object {
-  return levels.reduceRight((inner, level) => ({ [level]: inner }), value) as object;
-}
-
-/** The option that makes a change. Only inside JSON does an empty string remove a setting. */
+/** The option that makes a change. */
 function optionOf(edit: Edit, change: Change): CommandOptions | undefined {
-  const [parameter, ...inside] = pathOf(edit, change) ?? [];
+  const [parameter] = pathOf(edit, change) ?? [];
   if (parameter === undefined) return undefined;
   const [name, { to }] = [optionName(parameter), change];
-  if (inside.length > 0) return { [name]: nested(inside, to ?? '') };
   if (typeof to === 'boolean') return { [to ? name : `no-${name}`]: true };
   return to === null ? undefined : { [name]: to };
 }
@@ -49,65 +48,36 @@ function listCalls(edit: Edit, { setting, from, to }: ChangeOf<keyof typeof LIST
   return [...call(remove, from, to), ...call(add, to, from)];
 }
 
-/** The policy's launch template part, whole, since a list of overrides replaces the old one. */
-function policyTemplate({ snapshot }: Edit, change: ChangeOf<'instanceTypes'> | ChangeOf<'templateVersion'>): object {
-  const changed = sourceOf(change, snapshot);
-  const version = change.setting === 'templateVersion' ? (change.to ?? undefined) : undefined;
-  const sources = snapshot.launch.sources.length > 0 ? snapshot.launch.sources : [undefined];
-  const specifications = sources.map((source) =>
-    templateSpecification(source, source === changed ? (version ?? source?.ref.version) : source?.ref.version),
-  );
-  const Overrides = sources.flatMap((source, i) => {
-    const types =
-      source === changed && change.setting === 'instanceTypes' ? (change.to ?? []) : source ? typesOf(source) : [];
-    return types.map((InstanceType) => ({
-      InstanceType,
-      ImageId: source?.overrideImage,
-      LaunchTemplateSpecification: i > 0 ? specifications[i] : undefined,
-    }));
-  });
-  return { LaunchTemplate: { LaunchTemplateSpecification: specifications[0], Overrides } };
-}
-
-/** No call edits a running refresh, so this starts the next one, with the last one's other preferences. */
-function nextRefresh(edit: Edit, changes: readonly Change[]): string[] {
+/** No call edits a refresh, so this starts the next one. It never starts one that is unlike the last. */
+function nextRefresh({ snapshot }: Edit, changes: readonly Change[]): string[] {
   if (changes.length === 0) return [];
-  const last = ifKnown(edit.snapshot.refreshes)?.[0];
-  const old: Record<string, unknown> = {
-    ...last?.preferences,
-    autoRollback: last?.preferences.autoRollback || undefined,
-  };
-  const preferences = {};
-  for (const setting of settingsAt('refresh')) {
-    const change = changes.findLast((one) => one.setting === setting);
-    const kept = old[fieldOf(setting)];
-    const isEmpty = Array.isArray(kept) && kept.length === 0;
-    const value = change ? (change.to ?? undefined) : isEmpty ? undefined : kept;
-    const levels = entryOf(setting).refresh?.aws?.split('.');
-    if (levels && value !== undefined) Object.assign(preferences, nested(levels, value));
+  const last = ifKnown(snapshot.refreshes)?.[0];
+  if (!last) {
+    const named = changes.map(({ setting, to }) => ({ name: nameIn('cli', setting, 'refresh'), to }));
+    return [
+      '# In the preferences of your next refresh:',
+      ...named.map(({ name, to }) => (to === null ? `# Leave ${name} out.` : `# Set ${name} to ${literal(to)}.`)),
+    ];
   }
-  const source = last?.desired && { key: '', ref: last.desired, settings: { state: 'absent' } as const };
-  const plain = source && !edit.snapshot.launch.mixed;
-  return [
-    ...(source && !plain ? ["# Add the last refresh's --desired-configuration."] : []),
-    command(edit, 'start-instance-refresh', {
-      preferences,
-      'desired-configuration': plain ? { LaunchTemplate: templateSpecification(source) } : undefined,
-    }),
-  ];
+  return [...(isActive(last) ? ['# When the running refresh has ended:'] : []), startRefresh(snapshot, last, changes)];
 }
 
-function sourceCommands(edit: Edit, change: ChangeOf<'instanceTypes'> | ChangeOf<'templateVersion'>): string[] {
-  const { mixed, sources } = edit.snapshot.launch;
-  if (sources.some(({ matchingTypes }) => matchingTypes)) return [`# ${inWords(change)}`];
-  if (change.setting === 'templateVersion' && !mixed) {
-    const template = templateSpecification(sourceOf(change, edit.snapshot), change.to ?? undefined);
-    return [update(edit, { 'launch-template': template })];
+/** One command for all the changes to what the group launches, or words if it would replace what was not read. */
+function launchCommands(edit: Edit, changes: Change[]): string[] {
+  const { snapshot } = edit;
+  const { sources, mixed, from } = snapshot.launch;
+  const caveats = changes.flatMap((change) =>
+    change.setting === 'instanceTypes' ? typeListCaveats(edit, change) : [],
+  );
+  const needsPolicy = changes.some((change) => placeIn(snapshot, change) === 'distribution');
+  const unread = sources.some(({ matchingTypes, overrides }) => matchingTypes && !overrides);
+  if (changes.length === 0) return [];
+  if (!isLaunchSeen(snapshot) || unread || caveats.length > 0 || (needsPolicy && !mixed)) {
+    const words = [...caveats, 'In the group, with all its other settings kept:', ...changes.map(inWords)];
+    return words.map((text) => `# ${text}`);
   }
-  return [
-    ...typeListCaveats(edit, change).map((text) => `# ${text}`),
-    update(edit, { 'mixed-instances-policy': policyTemplate(edit, change) }),
-  ];
+  const locked = from === 'refresh' ? ['# AWS refuses this until the refresh has ended.'] : [];
+  return [...locked, launchUpdate({ ...edit, changes })];
 }
 
 /** For settings of the group. */
@@ -115,8 +85,6 @@ const SPECIAL: SpecialCode<'cli', Edit, string[]> = {
   targetGroups: listCalls,
   loadBalancers: listCalls,
   suspendedProcesses: listCalls,
-  templateVersion: sourceCommands,
-  instanceTypes: sourceCommands,
   subnets: (edit, change) => [
     change.to ? update(edit, { 'vpc-zone-identifier': change.to.join(',') }) : `# ${inWords(change)}`,
   ],
@@ -137,9 +105,13 @@ function editHook(edit: Edit): string[] {
 }
 
 function editGroup(edit: Edit): string[] {
-  const preferences = edit.changes.filter(({ setting }) => entryOf(setting).refresh);
-  const others = edit.changes.filter((change) => !preferences.includes(change));
-  return [...others.flatMap((change) => groupCommands(edit, change)), ...nextRefresh(edit, preferences)];
+  const at = (...places: Place[]): Change[] =>
+    edit.changes.filter((change) => places.includes(placeIn(edit.snapshot, change)));
+  return [
+    ...at('group').flatMap((change) => groupCommands(edit, change)),
+    ...launchCommands(edit, at('source', 'distribution')),
+    ...nextRefresh(edit, at('refresh')),
+  ];
 }
 
 export function awsCli(edit: Edit): string[] {

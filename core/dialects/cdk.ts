@@ -1,19 +1,23 @@
 import { type Change, type ChangeOf, entryOf, type SpecialCode, specialCode } from '../model/change.js';
+import type { Source } from '../model/launch.js';
 import { type Owner, PLACES } from '../model/setting-entry.js';
+import { groupOf } from '../model/snapshot.js';
 import { jsonString } from '../text/quote.js';
+import { isLogicalId } from './cloudformation.js';
 import {
   diff,
   type Edit,
-  indented,
   inWords,
   LISTS,
   type Line,
-  listDiff,
   literal,
+  type OverrideStyle,
+  overridesDiff,
   pathOf,
   placeIn,
   placeWords,
   signed,
+  sourceOf,
   toText,
   typeListCaveats,
 } from './edit.js';
@@ -42,23 +46,55 @@ function fillIn(prop: string, value: unknown, device = ''): string {
   return prop.replace(/\$\w+/g, (name) => parts[name] ?? name);
 }
 
+/** Indents lines of TypeScript by their brackets, and ends each value with a comma. */
+function laidOut(lines: readonly Line[]): Line[] {
+  let depth = 0;
+  return lines.map(([sign, text]) => {
+    if (/^[)}\]]/.test(text)) depth -= 1;
+    const indent = '  '.repeat(depth);
+    const opens = /[({[]$/.test(text);
+    if (opens) depth += 1;
+    return [sign, `${indent}${text}${opens || text.startsWith('//') ? '' : ','}`];
+  });
+}
+
+/** The prop's old and new line, among the lines that enclose it. */
 function propDiff<T>(
   edit: Edit,
   change: Change & { from: T | null; to: T | null },
-  prop: (value: T) => string,
+  prop: string,
+  write: (value: T, line: string) => string = (value, line) => fillIn(line, value),
 ): Line[] {
   const { cdk: around = '$prop' } = PLACES[placeIn(edit.snapshot, change)];
-  return diff<T>(change, (value) => [`${around.replace('$prop', () => prop(value))},`], `// ${inWords(change)}`);
+  const lines = around.replace('$prop', () => prop).split('\n');
+  return laidOut(
+    lines.flatMap((line): Line[] =>
+      /\$(?!device)/.test(line)
+        ? diff<T>(change, (value) => [write(value, line)], `// ${inWords(change)}`)
+        : [[' ', fillIn(line, '', change.device)]],
+    ),
+  );
 }
 
-function healthChecks(types: string): string {
+/** The grace period is an option of the same call, and stays. */
+function healthChecks({ snapshot }: Edit, types: string): string {
   const extra = types
     .split(',')
     .filter((type) => type !== 'EC2')
     .map((type) => `autoscaling.AdditionalHealthCheckType.${enumMember(type)}`);
-  const call =
-    extra.length > 0 ? `withAdditionalChecks({ ..., additionalTypes: [${extra.join(', ')}] })` : 'ec2({ ... })';
-  return `healthChecks: autoscaling.HealthChecks.${call}`;
+  const grace = groupOf(snapshot)?.gracePeriod;
+  const options = [
+    ...(extra.length > 0 ? [`additionalTypes: [${extra.join(', ')}]`] : []),
+    ...(grace ? [`gracePeriod: Duration.seconds(${grace})`] : []),
+  ];
+  const call = extra.length > 0 ? 'withAdditionalChecks' : 'ec2';
+  return `healthChecks: autoscaling.HealthChecks.${call}(${options.length > 0 ? `{ ${options.join(', ')} }` : ''})`;
+}
+
+/** Key.fromKeyArn throws on an alias. */
+function kmsKey(id: string): string {
+  const find = id.startsWith('alias/') ? 'Alias.fromAliasName' : 'Key.fromKeyArn';
+  return `kmsKey: kms.${find}(this, "VolumeKey", ${jsonString(id)})`;
 }
 
 function alarms(names: string[]): string {
@@ -66,49 +102,87 @@ function alarms(names: string[]): string {
   return `alarms: [${found.join(', ')}]`;
 }
 
-function typeList(edit: Edit, change: ChangeOf<'instanceTypes'>): Line[] {
-  const mixed = edit.snapshot.launch.mixed !== undefined;
-  const sign = mixed ? ' ' : '+';
-  const overrides = listDiff(mixed ? (change.from ?? []) : [], change.to ?? [], (type) => [
-    `{ instanceType: new ec2.InstanceType(${jsonString(type)}) },`,
-  ]);
+function overrideStyle(source: Source | undefined): OverrideStyle {
+  return {
+    type: (name) => `instanceType: new ec2.InstanceType(${jsonString(name)})`,
+    rest: ({ weight }) => [
+      ...(weight === undefined ? [] : [`weightedCapacity: ${Number(weight)}`]),
+      ...(source?.ownTemplate ? [`launchTemplate: ownTemplate /* ${source.key.replace(/[^\w. ()-]/g, '_')} */`] : []),
+    ],
+    around: (type, rest, sign) =>
+      rest.length > 0 ? [[sign, '{'], ...type, ...rest, [sign, '}']] : type.map(([own, text]) => [own, `{ ${text} }`]),
+  };
+}
+
+/** The mixedInstancesPolicy prop throws beside machineImage or instanceType, so a first policy is set on the resource. */
+function firstPolicy(types: readonly string[]): Line[] {
+  const overrides = types.map((type) => `{ instanceType: ${jsonString(type)} }`);
   return [
-    ...signed(
-      ' ',
-      typeListCaveats(edit, change).map((text) => `// ${text}`),
-    ),
-    ...signed('-', mixed ? [] : ['launchTemplate,']),
-    [sign, 'mixedInstancesPolicy: {'],
-    ...indented([
-      [sign, 'launchTemplate,'],
-      [sign, 'launchTemplateOverrides: ['],
-      ...indented(overrides),
-      [sign, '],'],
+    [' ', '// After the construct:'],
+    ...signed('+', [
+      'const cfnGroup = group.node.defaultChild as autoscaling.CfnAutoScalingGroup;',
+      'cfnGroup.mixedInstancesPolicy = {',
+      '  launchTemplate: {',
+      '    launchTemplateSpecification: cfnGroup.launchTemplate!,',
+      `    overrides: [${overrides.join(', ')}],`,
+      '  },',
+      '};',
+      'cfnGroup.launchTemplate = undefined;',
     ]),
-    [sign, '},'],
   ];
 }
 
+function typeList(edit: Edit, change: ChangeOf<'instanceTypes'>): Line[] {
+  const caveats = typeListCaveats(edit, change).map((text): Line => [' ', `// ${text}`]);
+  if (!edit.snapshot.launch.mixed) return [...caveats, ...firstPolicy(change.to ?? [])];
+  const overrides = overridesDiff(edit, change, overrideStyle(sourceOf(change, edit.snapshot)));
+  const [open, close] = [
+    signed(' ', ['mixedInstancesPolicy: {', 'launchTemplateOverrides: [']),
+    signed(' ', [']', '}']),
+  ];
+  return [...caveats, ...laidOut([...open, ...overrides, ...close])];
+}
+
+/** Sets a property of the construct's resource to the TypeScript in `value`, or removes it. */
+export function escapeHatchCall(owner: Owner, path: string, value: string | undefined): string {
+  const resource = owner === 'configuration' ? 'group.node.findChild("LaunchConfig")' : `${owner}.node.defaultChild`;
+  const name = jsonString(owner === 'template' ? `LaunchTemplateData.${path}` : path);
+  const call = value === undefined ? `addPropertyDeletionOverride(${name})` : `addPropertyOverride(${name}, ${value})`;
+  return `(${resource} as CfnResource).${call};`;
+}
+
+/** The paths of the overrides that hold the change, if overrides do. */
+function overridePaths({ snapshot }: Edit, change: Change): string[] | undefined {
+  const { overrides = [], overrideImage, ownTemplate } = sourceOf(change, snapshot) ?? {};
+  const inEach = (path: string): string[] =>
+    overrides.map(({ position }) => `MixedInstancesPolicy.LaunchTemplate.Overrides.${position}.${path}`);
+  if (change.setting === 'imageId' && overrideImage) return inEach('ImageId');
+  return change.setting === 'templateVersion' && ownTemplate
+    ? inEach('LaunchTemplateSpecification.Version')
+    : undefined;
+}
+
 function escapeHatch(edit: Edit, change: Change): Line[] {
-  const levels = pathOf(edit, change)?.flatMap((level) => (LISTS.includes(level) ? [level, '0'] : level));
-  if (!levels) return [[' ', `// ${inWords(change)}`]];
-  const path = jsonString([...(edit.owner === 'template' ? ['LaunchTemplateData'] : []), ...levels].join('.'));
-  const resource =
-    edit.owner === 'configuration' ? 'group.node.findChild("LaunchConfig")' : `${edit.owner}.node.defaultChild`;
-  const call =
-    change.to === null ? `addPropertyDeletionOverride(${path})` : `addPropertyOverride(${path}, ${literal(change.to)})`;
+  const index = String(change.networkInterface ?? 0);
+  const levels = pathOf(edit, change)?.flatMap((level) => (LISTS.includes(level) ? [level, index] : level));
+  const paths = overridePaths(edit, change) ?? (levels ? [levels.join('.')] : []);
+  if (paths.length === 0) return [[' ', `// ${inWords(change)}`]];
+  const quote = (text: string): string =>
+    isLogicalId(edit, change, text) ? `{ Ref: ${jsonString(text)} }` : jsonString(text);
+  const value = change.to === null ? undefined : literal(change.to, quote);
   return [
-    [' ', '// After the construct, or in place of the line that sets it:'],
-    ['+', `(${resource} as CfnResource).${call};`],
+    [' ', '// After the construct:'],
+    ...paths.map((path): Line => ['+', escapeHatchCall(edit.owner, path, value)]),
   ];
 }
 
 const SPECIAL: SpecialCode<'cdk', Edit, Line[]> = {
   instanceTypes: typeList,
   metadataTags: (edit, change) =>
-    propDiff(edit, change, (value: string) => `instanceMetadataTags: ${value === 'enabled'}`),
-  healthCheckType: (edit, change) => propDiff(edit, change, healthChecks),
-  refreshAlarms: (edit, change) => propDiff(edit, change, alarms),
+    propDiff(edit, change, '$value', (value: string) => `instanceMetadataTags: ${value === 'enabled'}`),
+  healthCheckType: (edit, change) => propDiff(edit, change, '$value', (types: string) => healthChecks(edit, types)),
+  refreshAlarms: (edit, change) => propDiff(edit, change, '$value', alarms),
+  volumeKmsKey: (edit, change) => propDiff(edit, change, '// In the options of the volume at $device:\n$value', kmsKey),
 };
 
 function changeLines(edit: Edit, change: Change): Line[] {
@@ -117,7 +191,7 @@ function changeLines(edit: Edit, change: Change): Line[] {
   if (names && special) return special(edit, change);
   const prop = names?.cdk;
   if (prop === undefined) return escapeHatch(edit, change);
-  return propDiff<unknown>(edit, change, (value) => fillIn(prop, value, change.device));
+  return propDiff<unknown>(edit, change, prop);
 }
 
 export function cdk(edit: Edit): string[] {

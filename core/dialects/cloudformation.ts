@@ -1,19 +1,25 @@
 import { type Change, type ChangeOf, entryOf, type SpecialCode, specialCode } from '../model/change.js';
-import { factOf } from '../model/fact.js';
+import { factOf, ifKnown } from '../model/fact.js';
+import type { Source } from '../model/launch.js';
 import type { Owner } from '../model/setting-entry.js';
+import { fieldOf, settingsAt } from '../model/setting-fields.js';
 import { jsonString } from '../text/quote.js';
 import {
   diff,
   type Edit,
   indented,
+  interfaceOf,
   inWords,
   LISTS,
   type Line,
-  listDiff,
   literal,
+  type OverrideStyle,
+  overridesDiff,
   pathOf,
+  placeIn,
   placeWords,
   signed,
+  sourceOf,
   toText,
   typeListCaveats,
 } from './edit.js';
@@ -32,7 +38,7 @@ export function isoDuration(seconds: number): string {
 }
 
 /** Plain only where no YAML reader could take it for anything but this text. */
-function scalar(text: string): string {
+export function scalar(text: string): string {
   return /^[a-z/][\w./-]*$/i.test(text) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(text)
     ? text
     : jsonString(text);
@@ -47,43 +53,98 @@ const REFERENTS = {
 } as const;
 
 /** The template reader gives a resource of the same template its logical id, and a fact under that id. */
-function isLogicalId({ snapshot }: Edit, { setting }: Change, text: string): boolean {
+export function isLogicalId({ snapshot }: Edit, { setting }: Change, text: string): boolean {
   if (snapshot.origin !== 'template' || !(setting in REFERENTS) || !/^[a-z\d]+$/i.test(text)) return false;
   return factOf<unknown>(snapshot[REFERENTS[setting as keyof typeof REFERENTS]], text).state === 'known';
 }
 
-function under(name: string, lines: readonly Line[], sign: Line[0] = ' '): Line[] {
+export function under(name: string, lines: readonly Line[], sign: Line[0] = ' '): Line[] {
   return [[sign, `${name}:`], ...indented(lines)];
 }
 
-function typeList(edit: Edit, change: ChangeOf<'instanceTypes'>): Line[] {
-  const overrides = (from: string[]): Line[] =>
-    listDiff(from, change.to ?? [], (type) => [`- InstanceType: ${scalar(type)}`]);
-  const caveats = signed(
-    ' ',
-    typeListCaveats(edit, change).map((text) => `# ${text}`),
-  );
-  if (edit.snapshot.launch.mixed)
-    return [
-      ...caveats,
-      ...under('MixedInstancesPolicy', under('LaunchTemplate', under('Overrides', overrides(change.from ?? [])))),
-    ];
-  const inside: Line[] = [
-    ['+', 'LaunchTemplateSpecification: ... # what LaunchTemplate held'],
-    ...under('Overrides', overrides([]), '+'),
+function specification(source: Source | undefined): string[] {
+  const { id, name = 'TEMPLATE', version } = source?.ref ?? {};
+  const address = source ? source.address : 'TEMPLATE';
+  const named = id ? `LaunchTemplateId: ${scalar(id)}` : `LaunchTemplateName: ${scalar(name)}`;
+  return [
+    'LaunchTemplateSpecification:',
+    `  ${address ? `LaunchTemplateId: !Ref ${address}` : named}`,
+    // CloudFormation refuses $Latest and $Default.
+    `  Version: ${version && /^\d+$/.test(version) ? scalar(version) : `!GetAtt ${address ?? 'TEMPLATE'}.LatestVersionNumber`}`,
   ];
+}
+
+function overrideStyle(source: Source | undefined): OverrideStyle {
+  return {
+    type: (name) => `- InstanceType: ${scalar(name)}`,
+    rest: ({ weight }) => [
+      ...(weight === undefined ? [] : [`WeightedCapacity: ${scalar(weight)}`]),
+      ...(source?.overrideImage ? [`ImageId: ${scalar(source.overrideImage)}`] : []),
+      ...(source?.ownTemplate ? specification(source) : []),
+    ],
+    around: (type, rest) => [...type, ...indented(rest)],
+  };
+}
+
+function typeList(edit: Edit, change: ChangeOf<'instanceTypes'>): Line[] {
+  const source = sourceOf(change, edit.snapshot);
+  const overrides = overridesDiff(edit, change, overrideStyle(source));
+  const caveats = typeListCaveats(edit, change).map((text): Line => [' ', `# ${text}`]);
+  if (edit.snapshot.launch.mixed)
+    return [...caveats, ...under('MixedInstancesPolicy', under('LaunchTemplate', under('Overrides', overrides)))];
+  const inside = [...signed('+', specification(source)), ...under('Overrides', overrides, '+')];
   return [
     ...caveats,
+    [' ', '# If LaunchTemplate has references for its id and version, keep them in the new block.'],
     ['-', 'LaunchTemplate: ...'],
     ...under('MixedInstancesPolicy', under('LaunchTemplate', inside, '+'), '+'),
   ];
 }
 
 /** One entry of a list: named by its device, or else starting with the changed line itself. */
-function entry(change: Change, lines: readonly Line[]): Line[] {
+function entry({ snapshot }: Edit, change: Change, lines: readonly Line[]): Line[] {
   if (change.device !== undefined) return [[' ', `- DeviceName: ${scalar(change.device)}`], ...indented(lines)];
+  const { deviceIndex, cardIndex } = interfaceOf(change, snapshot) ?? {};
+  const card = signed(' ', cardIndex ? [`NetworkCardIndex: ${cardIndex}`] : []);
+  if (deviceIndex !== undefined) return [[' ', `- DeviceIndex: ${deviceIndex}`], ...indented([...card, ...lines])];
   const own = lines.map(([sign, text]): Line => [sign, `- ${text}`]);
   return change.setting === 'deviceName' && change.to === null ? [...own, ['-', '  ...']] : own;
+}
+
+/** The same lines in each override of the change's source. */
+function inOverrides({ snapshot }: Edit, change: Change, lines: readonly Line[]): Line[] {
+  const types = sourceOf(change, snapshot)?.overrideTypes ?? [];
+  return types.flatMap((type): Line[] => [[' ', `- InstanceType: ${scalar(type)}`], ...indented(lines)]);
+}
+
+/** Whether the snapshot shows another setting under these levels of the change's path. */
+function holdsMore(edit: Edit, change: Change, levels: readonly string[]): boolean {
+  const { snapshot } = edit;
+  const place = placeIn(snapshot, change);
+  const source = sourceOf(change, snapshot);
+  const fields: Record<string, unknown> = {
+    ...(place === 'distribution' ? snapshot.launch.mixed : source && ifKnown(source.settings)),
+  };
+  if (!['template', 'configuration', 'distribution'].includes(place) || levels.some((one) => LISTS.includes(one)))
+    return true;
+  // These have a key that is no setting, and the snapshot always has it.
+  if (['InstanceMarketOptions', 'MixedInstancesPolicy'].includes(levels.join('.'))) return true;
+  return settingsAt(place)
+    .filter((setting) => setting !== change.setting && fields[fieldOf(setting)] !== undefined)
+    .some((setting) => {
+      const path = pathOf(edit, { setting, of: change.of, from: null, to: null } as Change);
+      return levels.every((level, i) => path?.[i] === level);
+    });
+}
+
+/** CloudFormation refuses a key with nothing under it, so a removal takes such a key with it. */
+function enclosed(edit: Edit, change: Change, levels: readonly string[], own: Line[]): Line[] {
+  return levels.reduceRight((lines, level, i) => {
+    if (change.to === null && !holdsMore(edit, change, levels.slice(0, i + 1)))
+      return [['-', `${level}: # keep this line if other keys stay under it`], ...indented(lines)];
+    if (level === 'Overrides') return under(level, inOverrides(edit, change, lines));
+    return under(level, LISTS.includes(level) ? entry(edit, change, lines) : lines);
+  }, own);
 }
 
 const SPECIAL: SpecialCode<'cloudformation', Edit, Line[]> = { instanceTypes: typeList };
@@ -98,12 +159,7 @@ function changeLines(edit: Edit, change: Change): Line[] {
   const write = (value: unknown): string[] => [
     `${path.at(-1)}: ${literal(isDuration ? isoDuration(Number(value)) : value, quote)}`,
   ];
-  return path
-    .slice(0, -1)
-    .reduceRight(
-      (lines, level) => under(level, LISTS.includes(level) ? entry(change, lines) : lines),
-      diff<unknown>(change, write, `${path.at(-1)}: ...`),
-    );
+  return enclosed(edit, change, path.slice(0, -1), diff<unknown>(change, write, `${path.at(-1)}: ...`));
 }
 
 export function cloudformation(edit: Edit): string[] {

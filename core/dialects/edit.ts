@@ -1,7 +1,9 @@
+import type { ChangeOf, Setting } from '../model/change.js';
 import { type Change, entryOf, placeOf, type SpecialCode, specialCode } from '../model/change.js';
 import { DIALECT_TABLE, type Dialect } from '../model/dialect.js';
 import { ifKnown } from '../model/fact.js';
-import type { Source } from '../model/launch.js';
+import type { NetworkInterface, Override, Source } from '../model/launch.js';
+import { overrideEdits } from '../model/overrides.js';
 import { levelsOf, type Names, type Owner, PLACES, type Place } from '../model/setting-entry.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { jsonString } from '../text/quote.js';
@@ -13,6 +15,8 @@ export interface Edit {
   /** The owner's name, if it is known. */
   name?: string;
   changes: Change[];
+  /** The changes of the same snippet that are written above these. */
+  earlier: Change[];
   snapshot: Snapshot;
 }
 
@@ -24,8 +28,15 @@ export function sourceOf({ of }: Pick<Change, 'of'>, { launch }: Snapshot): Sour
   return of === undefined ? launch.sources[0] : launch.sources.find(({ key }) => key === of);
 }
 
+export function interfaceOf(change: Change, snapshot: Snapshot): NetworkInterface | undefined {
+  const source = sourceOf(change, snapshot);
+  return source && ifKnown(source.settings)?.interfaces?.[change.networkInterface ?? -1];
+}
+
 export function placeIn(snapshot: Snapshot, change: Change): Place {
-  return placeOf(change, sourceOf(change, snapshot)?.ref.kind);
+  const source = sourceOf(change, snapshot);
+  // An image that an override names is part of the group.
+  return change.setting === 'imageId' && source?.overrideImage ? 'source' : placeOf(change, source?.ref.kind);
 }
 
 export function ownerOf(change: Change, snapshot: Snapshot): Pick<Edit, 'owner' | 'name'> {
@@ -40,15 +51,16 @@ function otherIf(condition: boolean | undefined, names: Names): Names {
   return (condition && names.or) || names;
 }
 
+const OWN_VERSION: Names = {
+  aws: 'MixedInstancesPolicy.LaunchTemplate.Overrides.LaunchTemplateSpecification.Version',
+  terraform: 'mixed_instances_policy.launch_template.override.launch_template_specification.version',
+};
+
 /** Which of a setting's names a change takes. */
 const SPECIAL_NAMES: SpecialCode<'name', { names: Names; snapshot: Snapshot }, Names | undefined> = {
-  // An image that an override names has no path of its own.
-  imageId: ({ names, snapshot }, change) => (sourceOf(change, snapshot)?.overrideImage ? undefined : names),
-  templateVersion: ({ names, snapshot }) => otherIf(snapshot.launch.mixed !== undefined, names),
-  securityGroups: ({ names, snapshot }, change) => {
-    const source = sourceOf(change, snapshot);
-    return otherIf(source && ifKnown(source.settings)?.groupsOnInterface, names);
-  },
+  templateVersion: ({ names, snapshot }, change) =>
+    sourceOf(change, snapshot)?.ownTemplate ? OWN_VERSION : otherIf(snapshot.launch.mixed !== undefined, names),
+  securityGroups: ({ names }, { networkInterface }) => otherIf(networkInterface !== undefined, names),
   instanceProfile: ({ names }, { from, to }) => otherIf((to ?? from)?.startsWith('arn:'), names),
   placementGroup: ({ names }, { from, to }) => otherIf(/^pg-[0-9a-f]{8,17}$/.test(to ?? from ?? ''), names),
 };
@@ -85,12 +97,26 @@ export function diff<T>(
   return [...signed('-', from === null ? [] : write(from)), ...signed('+', to === null ? [] : write(to))];
 }
 
-/** The lines of each item, marked as kept, removed or added. */
-export function listDiff(from: readonly string[], to: readonly string[], write: (item: string) => string[]): Line[] {
-  return [
-    ...from.flatMap((item) => signed(to.includes(item) ? ' ' : '-', write(item))),
-    ...to.filter((item) => !from.includes(item)).flatMap((item) => signed('+', write(item))),
-  ];
+/** How a tool writes an override: the line of its type, the lines beside that, and what goes around both. */
+export interface OverrideStyle {
+  type(name: string): string;
+  rest(override: Override): string[];
+  around(type: Line[], rest: Line[], sign: Line[0]): Line[];
+}
+
+/** Each override as kept, removed or added. One that gets another type keeps all its other lines. */
+export function overridesDiff({ snapshot }: Edit, change: ChangeOf<'instanceTypes'>, style: OverrideStyle): Line[] {
+  const edits = overrideEdits(sourceOf(change, snapshot), change);
+  return edits.flatMap(({ before: listed, after }) => {
+    const before = snapshot.launch.mixed && listed;
+    const either = after ?? before;
+    if (!either) return [];
+    const sign = before && after ? ' ' : before ? '-' : '+';
+    const [from, to] = [before?.type ?? null, after?.type ?? null];
+    const write = (type: string): string[] => [style.type(type)];
+    const type = from === to ? signed(' ', write(to ?? '')) : diff({ from, to }, write, '');
+    return style.around(type, signed(sign, style.rest(either)), sign);
+  });
 }
 
 export function toText(lines: readonly Line[]): string[] {
@@ -117,10 +143,18 @@ export function placeWords(type: string, name: string | undefined): string {
 export function typeListCaveats({ snapshot }: Edit, change: Change): string[] {
   const source = sourceOf(change, snapshot);
   const weighted = snapshot.group.state === 'known' && snapshot.group.value.weighted;
+  const weightsRead = source?.overrides?.some(({ weight }) => weight !== undefined);
   return [
     ...(source?.ref.kind === 'configuration'
       ? ['A mixed instances policy needs a launch template. Move to one first.']
       : []),
-    ...(weighted ? ['The group is weighted: give every type its weight.'] : []),
+    ...(weighted && !weightsRead ? ['The group is weighted: give every type its weight.'] : []),
   ];
+}
+
+/** What a dialect calls a setting, for a sentence. */
+export function nameIn(dialect: Dialect, setting: Setting, place: Place): string | undefined {
+  const names = entryOf(setting)[place];
+  const prop = dialect === 'cdk' ? /(\w+): [^\n]*\$/.exec(names?.cdk ?? '')?.[1] : undefined;
+  return prop ?? (names && levelsOf(names, DIALECT_TABLE[dialect].naming)?.at(-1));
 }

@@ -1,5 +1,6 @@
 import { type Change, entryOf } from '../model/change.js';
-import { DIALECT_TABLE, type Dialect } from '../model/dialect.js';
+import type { Dialect } from '../model/dialect.js';
+import { toolOf } from '../model/dialect.js';
 import { groupBy } from '../model/lists.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { printable } from '../text/quote.js';
@@ -12,10 +13,10 @@ import { terraform } from './terraform.js';
 const WRITERS: Record<Dialect, (edit: Edit) => string[]> = { terraform, cloudformation, cdk, cli: awsCli };
 
 /** Some settings exist in one tool only, whatever the reader's dialect. */
-function dialectFor({ setting }: Change, { dialect, origin }: Snapshot): Dialect {
-  if (setting === 'suspendedProcesses' && origin !== 'plan') return 'cli';
+function dialectFor({ setting }: Change, { dialect }: Snapshot): Dialect {
+  if (setting === 'suspendedProcesses' && toolOf(dialect) !== 'terraform') return 'cli';
   const { tool } = entryOf(setting);
-  return tool && tool !== DIALECT_TABLE[dialect].tool ? tool : dialect;
+  return tool && tool !== toolOf(dialect) ? tool : dialect;
 }
 
 /** Writes changes in the snapshot's dialect: a diff for each resource that they touch, or commands. */
@@ -28,11 +29,12 @@ export function writeSnippet(changes: readonly Change[], snapshot: Snapshot): st
   const sets = groupBy(placed, ({ dialect, owner, change }) =>
     JSON.stringify([dialect, owner, owner === 'group' ? '' : change.of]),
   );
-  return [...sets.values()]
-    .flatMap((set) => {
-      const [{ dialect, owner, name }] = set;
-      return WRITERS[dialect]({ dialect, owner, name, snapshot, changes: set.map(({ change }) => change) });
-    })
+  const edits = [...sets.values()].map((set) => {
+    const [{ dialect, owner, name }] = set;
+    return { dialect, owner, name, snapshot, changes: set.map(({ change }) => change) };
+  });
+  return edits
+    .flatMap((edit, i) => WRITERS[edit.dialect]({ ...edit, earlier: edits.slice(0, i).flatMap((one) => one.changes) }))
     .map(printable)
     .join('\n');
 }

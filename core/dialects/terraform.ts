@@ -1,17 +1,22 @@
 import { type Change, type ChangeOf, entryOf, type Setting, type SpecialCode, specialCode } from '../model/change.js';
+import type { Source } from '../model/launch.js';
 import type { Owner } from '../model/setting-entry.js';
+import type { Snapshot } from '../model/snapshot.js';
 import { hclString } from '../text/quote.js';
 import {
   diff,
   type Edit,
   indented,
+  interfaceOf,
   inWords,
   type Line,
-  listDiff,
   literal,
+  type OverrideStyle,
+  overridesDiff,
   pathOf,
   placeWords,
   signed,
+  sourceOf,
   toText,
   typeListCaveats,
 } from './edit.js';
@@ -40,28 +45,76 @@ function reference({ snapshot }: Edit, { setting }: Change, text: string): strin
   return `${local}.${ID_ATTRIBUTES[setting]}${module === ownModule ? '' : ' /* passed in from its own module */'}`;
 }
 
-function block(name: string, lines: readonly Line[], sign: Line[0] = ' '): Line[] {
+export function block(name: string, lines: readonly Line[], sign: Line[0] = ' '): Line[] {
   return [[sign, `${name} {`], ...indented(lines), [sign, '}']];
 }
 
-function typeList(edit: Edit, change: ChangeOf<'instanceTypes'>): Line[] {
-  const overrides = (from: string[]): Line[] =>
-    listDiff(from, change.to ?? [], (type) => [`override { instance_type = ${hclString(type)} }`]);
-  const caveats = signed(
-    ' ',
-    typeListCaveats(edit, change).map((text) => `# ${text}`),
+/** An address as its own module writes it. */
+export function localAddress(address: string | undefined): string | undefined {
+  return ADDRESS.exec(address ?? '')?.[2]?.replace(/\[.*\]$/, (key) =>
+    key[1] === '"' ? '[each.key]' : '[count.index]',
   );
-  if (edit.snapshot.launch.mixed)
-    return [...caveats, ...block('mixed_instances_policy', block('launch_template', overrides(change.from ?? [])))];
-  const specification: Line = [
-    '+',
-    'launch_template_specification { ... } # the same template: launch_template_id and version',
+}
+
+function specification(source: Source | undefined): string[] {
+  const { id, name, version } = source?.ref ?? {};
+  const address = source ? localAddress(source.address) : 'aws_launch_template.NAME';
+  const named = id ? `launch_template_id = ${hclString(id)}` : `launch_template_name = ${hclString(name ?? '')}`;
+  return [
+    'launch_template_specification {',
+    `  ${address ? `launch_template_id = ${address}.id` : named}`,
+    `  version = ${version ? hclString(version) : `${address ?? 'aws_launch_template.NAME'}.latest_version`}`,
+    '}',
   ];
+}
+
+function overrideStyle(source: Source | undefined): OverrideStyle {
+  return {
+    type: (name) => `instance_type = ${hclString(name)}`,
+    rest: ({ weight }) => [
+      ...(weight === undefined ? [] : [`weighted_capacity = ${hclString(weight)}`]),
+      ...(source?.ownTemplate ? specification(source) : []),
+    ],
+    around: (type, rest, sign) =>
+      rest.length > 0
+        ? block('override', [...type, ...rest], sign)
+        : type.map(([own, text]) => [own, `override { ${text} }`]),
+  };
+}
+
+function comments(texts: readonly string[]): Line[] {
+  return texts.map((text) => [' ', `# ${text}`]);
+}
+
+function typeList(edit: Edit, change: ChangeOf<'instanceTypes'>): Line[] {
+  const source = sourceOf(change, edit.snapshot);
+  const overrides = overridesDiff(edit, change, overrideStyle(source));
+  const caveats = comments(typeListCaveats(edit, change));
+  if (edit.snapshot.launch.mixed)
+    return [...caveats, ...block('mixed_instances_policy', block('launch_template', overrides))];
+  const inside = [...signed('+', specification(source)), ...overrides];
   return [
     ...caveats,
+    ...comments(['If launch_template has references for its id and version, keep them in the new block.']),
     ['-', 'launch_template { ... }'],
-    ...block('mixed_instances_policy', block('launch_template', [specification, ...overrides([])], '+'), '+'),
+    ...block('mixed_instances_policy', block('launch_template', inside, '+'), '+'),
   ];
+}
+
+/** The same lines in each override of the change's source. */
+function inOverrides({ snapshot }: Edit, change: Change, lines: readonly Line[]): Line[] {
+  const types = sourceOf(change, snapshot)?.overrideTypes ?? [];
+  return types.flatMap((type) => block('override', [[' ', `instance_type = ${hclString(type)}`], ...lines]));
+}
+
+/** The lines that tell which of a repeated block is meant. */
+function identity({ snapshot }: Edit, change: Change): Line[] {
+  const { deviceIndex, cardIndex } = interfaceOf(change, snapshot) ?? {};
+  return signed(' ', [
+    ...(change.device ? [`device_name = ${hclString(change.device)}`] : []),
+    ...(deviceIndex === undefined ? [] : [`device_index = ${deviceIndex}`]),
+    ...(cardIndex ? [`network_card_index = ${cardIndex}`] : []),
+  ]);
 }
 
 function isRootDevice({ snapshot }: Edit, device: string | undefined): boolean {
@@ -82,17 +135,37 @@ function changeLines(edit: Edit, change: Change): Line[] {
   const write = (value: unknown): string[] => [
     `${name} = ${literal(isDuration ? goDuration(Number(value)) : value, quote)}`,
   ];
-  const own = inner.reduceRight((lines, level) => block(level, lines), diff<unknown>(change, write, `${name} = ...`));
+  const own = inner.reduceRight(
+    (lines, level) => (level === 'override' ? inOverrides(edit, change, lines) : block(level, lines)),
+    diff<unknown>(change, write, `${name} = ...`),
+  );
   if (outer === undefined) return own;
   if (change.setting === 'deviceName' && change.to === null) return block(outer, [...own, ['-', '...']], '-');
   if (edit.owner === 'configuration' && change.device && isRootDevice(edit, change.device))
     return block('root_block_device', own);
-  return block(outer, change.device ? [[' ', `device_name = ${hclString(change.device)}`], ...own] : own);
+  return block(outer, [...identity(edit, change), ...own]);
 }
 
+function placeOf({ origin }: Snapshot, owner: Owner, name: string | undefined): string {
+  return origin === 'plan' && ADDRESS.test(name ?? '') ? `In ${name}` : placeWords(RESOURCES[owner], name);
+}
+
+export function groupPlace(snapshot: Snapshot): string {
+  return placeOf(snapshot, 'group', snapshot.subject.address ?? snapshot.subject.group);
+}
+
+/** Terraform replaces these to change them, and AWS refuses to delete one that is in use. */
+const REPLACED: Partial<Record<Owner, string>> = {
+  configuration: 'It is replaced while in use, so it needs name_prefix in place of name, and create_before_destroy.',
+  placement: 'It is replaced while in use, so it needs a new name, and create_before_destroy.',
+};
+
 export function terraform(edit: Edit): string[] {
-  const { origin, subject } = edit.snapshot;
-  const name = (edit.owner === 'group' && subject.address) || edit.name;
-  const place = origin === 'plan' && ADDRESS.test(name ?? '') ? `In ${name}` : placeWords(RESOURCES[edit.owner], name);
-  return [`# ${place}:`, ...toText(edit.changes.flatMap((change) => changeLines(edit, change)))];
+  const { snapshot, owner, name, changes } = edit;
+  const replaced = snapshot.deploy?.createsGroup ? undefined : REPLACED[owner];
+  return [
+    `# ${owner === 'group' ? groupPlace(snapshot) : placeOf(snapshot, owner, name)}:`,
+    ...toText(changes.flatMap((change) => changeLines(edit, change))),
+    ...(replaced ? [`# ${replaced}`] : []),
+  ];
 }

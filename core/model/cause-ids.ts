@@ -79,6 +79,7 @@ export const CAUSE_IDS = {
     'signal-failure',
     'rolling-update-invalid',
     'lifecycle-hook-stalled',
+    'hook-misses-first-launch',
     'hook-outlasts-wait',
     'grace-period-too-short',
     'instances-never-healthy',

@@ -17,6 +17,8 @@ export interface ChangeOf<S extends Setting> {
   of?: string;
   /** The block device, for a setting of a volume. */
   device?: string;
+  /** The place of a network interface in the template's list, from 0, for a setting of that interface. */
+  networkInterface?: number;
 }
 
 export type Change = { [S in Setting]: ChangeOf<S> }[Setting];

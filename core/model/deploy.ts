@@ -8,6 +8,8 @@ export interface Deploy extends Fields<'deploy'> {
   tool: Tool;
   /** Settings that are written but whose value could not be resolved. Causes must not judge them. */
   unresolved: Setting[];
+  /** Whether this deploy makes the group. A template alone does not show that. */
+  createsGroup?: boolean;
   /** Whether Terraform also waits for instances to be healthy behind the load balancer. */
   waitsForLoadBalancer?: boolean;
   rollingUpdate?: Fields<'rollingUpdate'> & { waitsForSignals: boolean };

@@ -1,3 +1,4 @@
+import type { SourceRef } from './launch.js';
 import type { Failure } from './observed.js';
 import type { Fields } from './setting-fields.js';
 import type { Tags } from './tags.js';
@@ -34,6 +35,8 @@ export interface Group extends Fields<'group'> {
   /** Whether sizes count weights, vCPUs or memory rather than instances. */
   weighted: boolean;
   instances: Instance[];
+  /** The template that a live group itself names. A refresh can launch from another. */
+  template?: SourceRef;
   zones: string[];
   subnets: string[];
   /** EC2, EBS, ELB or VPC_LATTICE. */
@@ -78,6 +81,8 @@ export interface Hook extends Fields<'hook'> {
   globalTimeout?: number;
   /** CONTINUE or ABANDON. */
   defaultResult: string;
+  /** Whether it is a resource of its own, and is not written inside the group. An account does not show that. */
+  separate?: boolean;
 }
 
 /** CodeDeploy makes a hook of its own, sends it a heartbeat every five minutes, and completes it. */

@@ -12,6 +12,14 @@ export interface Volume extends Fields<'templateVolume'>, Fields<'configurationV
   virtualName?: string;
 }
 
+export interface NetworkInterface {
+  deviceIndex?: number;
+  cardIndex?: number;
+  /** Set when the template names an interface that exists. */
+  id?: string;
+  securityGroups: string[];
+}
+
 /** What a launch template version or a launch configuration says. User data has no place here. */
 export interface LaunchSettings extends Fields<'template'>, Fields<'configuration'> {
   /** The number that `$Latest` or `$Default` stands for today. */
@@ -19,8 +27,8 @@ export interface LaunchSettings extends Fields<'template'>, Fields<'configuratio
   createdAt?: Instant;
   /** Ids or names, including those on network interfaces. */
   securityGroups: string[];
-  /** Set when a template's network interface holds them, and not the template itself. */
-  groupsOnInterface?: boolean;
+  /** In the template's order. */
+  interfaces?: NetworkInterface[];
   spot?: boolean;
   instanceTagKeys?: string[];
   volumes: Volume[];
@@ -34,6 +42,16 @@ export interface SourceRef {
   version?: string;
 }
 
+/** One entry of a mixed instances policy's list. */
+export interface Override {
+  /** Its place in the whole list, which is its priority. */
+  position: number;
+  type?: string;
+  weight?: string;
+  /** As the API gives them. */
+  requirements?: unknown;
+}
+
 /** One template version or configuration that the group launches from, with the overrides that use it. */
 export interface Source {
   /** Unique within the group, and fit to show: "app", or "app (2)" for a second use of that template. */
@@ -42,6 +60,14 @@ export interface Source {
   settings: Fact<LaunchSettings>;
   /** The types that a mixed instances policy names. They replace the source's own. */
   overrideTypes?: string[];
+  /** All that a fix must keep of those overrides. */
+  overrides?: Override[];
+  /** Set when they name this template themselves, and do not take the policy's. */
+  ownTemplate?: boolean;
+  /** Its resource in a plan or a template. */
+  address?: string;
+  /** Names the code that makes it. Every instance of a module has the same. */
+  code?: string;
   /** An image that those overrides name in place of the source's own. */
   overrideImage?: string;
   /** Set when types are chosen by requirements: the types that match. Auto Scaling picks among them. */
@@ -56,8 +82,14 @@ export interface Launch {
   from: 'group' | 'refresh';
   sources: Source[];
   mixed?: MixedPolicy;
+  /** The policy's template, which no source stands for if each override has its own. */
+  template?: SourceRef;
   /** The last known change. Failures from before it belong to another configuration. */
   changedAt?: Instant;
+}
+
+export function isSameTemplate(one: SourceRef, other: SourceRef): boolean {
+  return one.id && other.id ? one.id === other.id : one.name === other.name;
 }
 
 /** The types that the source names. Empty when requirements choose them, or when it cannot be read. */

@@ -21,6 +21,11 @@ export interface Subject {
 
 export type NoteFacts = Record<string, string | number | boolean | string[] | number[] | undefined>;
 
+/** What else a fix does, the worst first. */
+export const EFFECTS = ['replaces-group', 'affects-other-groups', 'fewer-zones', 'replaces-instances'] as const;
+
+export type Effect = (typeof EFFECTS)[number];
+
 export interface Fix {
   summary: string;
   /** The edit or command in the reader's dialect. Empty when the summary says it all. */
@@ -28,6 +33,10 @@ export interface Fix {
   checked: string[];
   notChecked: string[];
   changes: Change[];
+  /** The summary says each in words. */
+  effects: Effect[];
+  /** One command that restores capacity at once. The snippet is the change that keeps it. */
+  now?: string;
 }
 
 /** One fault, with its evidence and its fixes. This is the public JSON: add fields, change none. */

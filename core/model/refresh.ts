@@ -23,6 +23,8 @@ export interface Refresh {
   preferences: RefreshPreferences;
   /** The launch template of its desired configuration, if it has one. */
   desired?: SourceRef;
+  /** The whole desired configuration, as the API gives it, so that the next refresh can keep it. */
+  desiredConfiguration?: object;
   /** The instance types that the desired configuration's overrides name. */
   desiredTypes?: string[];
   rollback?: { reason?: string; startedAt?: Instant; percentage?: number };

@@ -27,7 +27,7 @@ export interface Names {
   /** Only where it differs from the API's. */
   cloudformation?: string | null;
   /**
-   * The construct's prop, with $value, $number, $ENUM or $device in it.
+   * The construct's prop, with $value, $number, $ENUM or $device in it. Lines without the value are shown around it.
    * Without one, the fix goes through the CDK's escape hatch.
    */
   cdk?: string;
@@ -53,18 +53,18 @@ const PLACE_TABLE = {
     owner: 'group',
     aws: 'MixedInstancesPolicy.InstancesDistribution',
     terraform: 'mixed_instances_policy.instances_distribution',
-    cdk: 'mixedInstancesPolicy: { ..., instancesDistribution: { ..., $prop } }',
+    cdk: 'mixedInstancesPolicy: {\ninstancesDistribution: {\n$prop\n}\n}',
   },
   refresh: {
     owner: 'group',
     cloudformation: 'UpdatePolicy.AutoScalingInstanceRefresh.Preferences',
     terraform: 'instance_refresh.preferences',
-    cdk: 'updatePolicy: autoscaling.UpdatePolicy.instanceRefresh({ ..., $prop })',
+    cdk: 'updatePolicy: autoscaling.UpdatePolicy.instanceRefresh({\n$prop\n})',
   },
   rollingUpdate: {
     owner: 'group',
     cloudformation: 'UpdatePolicy.AutoScalingRollingUpdate',
-    cdk: 'updatePolicy: autoscaling.UpdatePolicy.rollingUpdate({ ..., $prop })',
+    cdk: 'updatePolicy: autoscaling.UpdatePolicy.rollingUpdate({\n$prop\n})',
   },
   deploy: { owner: 'group' },
   hook: { owner: 'hook' },

@@ -5,6 +5,10 @@ function onBoth(names: Names): { template: Names; configuration: Names } {
   return { template: names, configuration: names };
 }
 
+function inVolume(module: string, argument: string): string {
+  return `blockDevices: [{\ndeviceName: $device\nvolume: ${module}.BlockDeviceVolume.ebs(\n${argument}\n)\n}]`;
+}
+
 /**
  * Every setting that a fix can change. The three readers, the recheck and the writers all work
  * from this table. The keys are public, as `changes[].setting`: never rename one.
@@ -17,12 +21,9 @@ export const SETTINGS = {
   // An image id, a `resolve:ssm:` alias, or an address in a plan.
   imageId: {
     type: 'image',
-    special: ['apply', 'name'],
-    ...onBoth({
-      aws: 'ImageId',
-      terraform: 'image_id',
-      cdk: 'machineImage: ec2.MachineImage.genericLinux({ [this.region]: $value })',
-    }),
+    special: ['apply'],
+    // The CDK's images also choose the operating system and its user data, so this has no prop.
+    ...onBoth({ aws: 'ImageId', terraform: 'image_id' }),
   },
   keyName: {
     type: 'keyPair',
@@ -34,7 +35,7 @@ export const SETTINGS = {
   },
   securityGroups: {
     type: 'texts',
-    special: ['read', 'name'],
+    special: ['read', 'apply', 'name'],
     template: {
       aws: 'SecurityGroupIds',
       terraform: 'vpc_security_group_ids',
@@ -112,10 +113,16 @@ export const SETTINGS = {
     template: {
       aws: 'InstanceMarketOptions.SpotOptions.MaxPrice',
       terraform: 'instance_market_options.spot_options.max_price',
-      cdk: 'spotOptions: { ..., maxPrice: $number }',
+      cdk: 'spotOptions: {\nmaxPrice: $number\n}',
     },
     configuration: { aws: 'SpotPrice', terraform: 'spot_price', cdk: 'spotPrice: $value' },
     distribution: { aws: 'SpotMaxPrice', terraform: 'spot_max_price', cdk: 'spotMaxPrice: $value' },
+  },
+
+  updateDefaultVersion: {
+    type: 'flag',
+    tool: 'terraform',
+    template: { aws: null, terraform: 'update_default_version' },
   },
 
   // In GiB.
@@ -125,21 +132,21 @@ export const SETTINGS = {
     templateVolume: {
       aws: 'Ebs.VolumeSize',
       terraform: 'ebs.volume_size',
-      cdk: 'blockDevices: [{ deviceName: $device, volume: ec2.BlockDeviceVolume.ebs($value, ...) }]',
+      cdk: inVolume('ec2', '$value'),
     },
     configurationVolume: {
       aws: 'Ebs.VolumeSize',
       terraform: 'volume_size',
-      cdk: 'blockDevices: [{ deviceName: $device, volume: autoscaling.BlockDeviceVolume.ebs($value, ...) }]',
+      cdk: inVolume('autoscaling', '$value'),
     },
   },
   volumeKmsKey: {
     type: 'kmsKey',
     field: 'kmsKey',
+    special: ['cdk'],
     templateVolume: {
       aws: 'Ebs.KmsKeyId',
       terraform: 'ebs.kms_key_id',
-      cdk: 'blockDevices: [{ deviceName: $device, volume: ec2.BlockDeviceVolume.ebs(..., { kmsKey: kms.Key.fromKeyArn(this, "Key", $value) }) }]',
     },
   },
   // A change to null removes the whole mapping.
@@ -147,18 +154,18 @@ export const SETTINGS = {
     type: 'text',
     field: 'device',
     special: ['read', 'apply'],
-    templateVolume: { aws: 'DeviceName', terraform: 'device_name', cdk: 'blockDevices: [{ deviceName: $value, ... }]' },
+    templateVolume: { aws: 'DeviceName', terraform: 'device_name', cdk: 'blockDevices: [{\ndeviceName: $value\n}]' },
     configurationVolume: {
       aws: 'DeviceName',
       terraform: 'device_name',
-      cdk: 'blockDevices: [{ deviceName: $value, ... }]',
+      cdk: 'blockDevices: [{\ndeviceName: $value\n}]',
     },
   },
 
   // A group without a mixed instances policy gets one.
   instanceTypes: {
     type: 'texts',
-    special: ['read', 'apply', 'terraform', 'cloudformation', 'cdk', 'cli'],
+    special: ['read', 'apply', 'terraform', 'cloudformation', 'cdk'],
     source: {
       aws: 'MixedInstancesPolicy.LaunchTemplate.Overrides.InstanceType',
       terraform: 'mixed_instances_policy.launch_template.override.instance_type',
@@ -166,7 +173,7 @@ export const SETTINGS = {
   },
   templateVersion: {
     type: 'text',
-    special: ['read', 'apply', 'name', 'cli'],
+    special: ['read', 'apply', 'name'],
     source: {
       aws: 'LaunchTemplate.Version',
       terraform: 'launch_template.version',
@@ -177,13 +184,13 @@ export const SETTINGS = {
     },
   },
 
+  // The CDK's subnet filters find no id in a VPC of the same app, and say nothing. So these two have no prop.
   subnets: {
     type: 'texts',
     special: ['read', 'apply', 'cli'],
     group: {
       aws: 'VPCZoneIdentifier',
       terraform: 'vpc_zone_identifier',
-      cdk: 'vpcSubnets: { subnetFilters: [ec2.SubnetFilter.byIds($value)] }',
     },
   },
   availabilityZones: {
@@ -193,7 +200,6 @@ export const SETTINGS = {
     group: {
       aws: 'AvailabilityZones',
       terraform: 'availability_zones',
-      cdk: 'vpcSubnets: { availabilityZones: $value }',
     },
   },
   targetGroups: {
@@ -233,7 +239,7 @@ export const SETTINGS = {
     group: {
       aws: 'HealthCheckGracePeriod',
       terraform: 'health_check_grace_period',
-      cdk: 'gracePeriod: Duration.seconds($value) /* in the options of healthChecks */',
+      cdk: '// In the options of healthChecks:\ngracePeriod: Duration.seconds($value)',
     },
   },
   // Unset is not the same as 0.
@@ -259,6 +265,18 @@ export const SETTINGS = {
       aws: 'SpotAllocationStrategy',
       terraform: 'spot_allocation_strategy',
       cdk: 'spotAllocationStrategy: autoscaling.SpotAllocationStrategy.$ENUM',
+    },
+  },
+  spotInstancePools: {
+    type: 'number',
+    distribution: { aws: 'SpotInstancePools', terraform: 'spot_instance_pools', cdk: 'spotInstancePools: $value' },
+  },
+  onDemandAllocationStrategy: {
+    type: 'text',
+    distribution: {
+      aws: 'OnDemandAllocationStrategy',
+      terraform: 'on_demand_allocation_strategy',
+      cdk: 'onDemandAllocationStrategy: autoscaling.OnDemandAllocationStrategy.$ENUM',
     },
   },
   onDemandBase: {
@@ -373,7 +391,7 @@ export const SETTINGS = {
     deploy: {
       aws: 'CreationPolicy.ResourceSignal.Timeout',
       terraform: null,
-      cdk: 'timeout: Duration.seconds($value) /* in the options of signals */',
+      cdk: '// In the options of signals:\ntimeout: Duration.seconds($value)',
     },
   },
   pauseTime: {

@@ -2,7 +2,7 @@ import type { Deploy } from './deploy.js';
 import type { Dialect } from './dialect.js';
 import { type Fact, type FactsById, ifKnown, notRead } from './fact.js';
 import type { Activity, Group, Hook, Scaler } from './group.js';
-import type { Launch } from './launch.js';
+import type { Launch, LaunchSettings } from './launch.js';
 import type { ListShift } from './list-shift.js';
 import type { Subject } from './note.js';
 import { nothingObserved, type Observed } from './observed.js';
@@ -35,6 +35,8 @@ export type Need =
   | 'network-interfaces'
   | 'reservations'
   | 'scalers'
+  | 'newer-versions'
+  | 'template-users'
   | 'target-health'
   | `quota:${'ec2' | 'ebs'}:${string}`;
 
@@ -53,6 +55,8 @@ export interface Snapshot {
   observed: Observed;
   deploy?: Deploy;
   shift?: ListShift;
+  /** Every group that the same code makes, as a module or `for_each` does. */
+  sameCode?: string[];
   /** What could not be read or resolved, as phrases for the reader. */
   notChecked: string[];
 
@@ -89,6 +93,10 @@ export interface Snapshot {
   networkInterfaces: FactsById<{ status?: string; attachedTo?: string }>;
   reservations: FactsById<Reservation>;
   scalers: Fact<Scaler[]>;
+  /** "newer-versions": by launch source, its template's newest version when the source uses another. */
+  newerVersions: FactsById<LaunchSettings>;
+  /** "template-users": by launch source, every group that uses its template, and at which version. */
+  templateUsers: FactsById<{ group: string; version?: string }[]>;
   /** "target-health": by target group. */
   targetHealth: FactsById<TargetHealth[]>;
   /** "quota:…": by quota code. */
@@ -129,6 +137,8 @@ export function emptySnapshot(origin: Snapshot['origin'], subject: Subject, dial
     networkInterfaces: {},
     reservations: {},
     scalers: notRead,
+    newerVersions: {},
+    templateUsers: {},
     targetHealth: {},
     quotas: {},
   };

@@ -26,10 +26,13 @@ function fixLines(fix: Fix, label: string, styles: Styles): string[] {
     ...(fix.checked.length > 0 ? [`Checked: ${fix.checked.join(', ')}.`] : []),
     ...(fix.notChecked.length > 0 ? [`Not checked: ${fix.notChecked.join(', ')}.`] : []),
   ];
-  const snippet = fix.snippet === '' ? [] : fix.snippet.split('\n');
+  const code = (text: string): string[] =>
+    text === '' ? [] : text.split('\n').map((line) => `  ${styles.snippet(printable(line))}`.trimEnd());
+  const { now = fix.snippet } = fix;
   return [
     `${styles.heading(label)} ${printable(fix.summary)}`,
-    ...snippet.map((line) => `  ${styles.snippet(printable(line))}`.trimEnd()),
+    ...(now === fix.snippet ? [] : ['  Now:', ...code(now), '  Then in your code, or the next deploy may undo it:']),
+    ...code(fix.snippet),
     ...(checks.length > 0 ? [`  ${printable(checks.join(' '))}`] : []),
   ];
 }

@@ -1,3 +1,4 @@
+import type { CommandOptions } from '../model/action.js';
 import type { Subject } from '../model/note.js';
 
 /** Control characters, line separators, marks that reorder text, and halves of a character. */
@@ -31,9 +32,6 @@ export function shellWord(text: string): string {
     [...new TextEncoder().encode(character)].map((byte) => `\\x${byte.toString(16).padStart(2, '0')}`).join('');
   return `$'${text.replace(/[\\']/g, '\\$&').replace(UNPRINTABLE, asBytes)}'`;
 }
-
-/** true is a bare flag, an array is several words, an object is JSON, and undefined is left out. */
-export type CommandOptions = Record<string, string | number | true | readonly string[] | object | undefined>;
 
 function optionWords(name: string, value: CommandOptions[string]): string[] {
   if (value === undefined) return [];

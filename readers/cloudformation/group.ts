@@ -119,7 +119,7 @@ export function readHooks(r: Reading, group: Resource): Hook[] {
     ...inline.map((properties, i) => ({ id: `hook ${i + 1}`, properties })),
     ...attached(r, group, 'hook'),
   ];
-  return written.flatMap(({ id, properties }): Hook[] => {
+  return written.flatMap(({ id, properties }, i): Hook[] => {
     const name = scalarOf(r.at(properties, 'LifecycleHookName')) || id;
     const timeout = r.at(properties, 'HeartbeatTimeout');
     const { heartbeat = 3600, ...settings } = readSettings(r, 'hook', properties, {}, { of: name });
@@ -128,7 +128,7 @@ export function readHooks(r: Reading, group: Resource): Hook[] {
     const defaultResult = r.text(result) ?? 'ABANDON';
     if (transition === undefined || isUnknown(timeout) || isUnknown(result)) return [];
     const kind = transition.endsWith('LAUNCHING') ? 'launching' : 'terminating';
-    return [{ ...settings, name, transition: kind, heartbeat, defaultResult }];
+    return [{ ...settings, name, transition: kind, heartbeat, defaultResult, separate: i >= inline.length }];
   });
 }
 

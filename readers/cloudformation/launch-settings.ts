@@ -39,14 +39,22 @@ function readSecurityGroups(r: Reading, lists: Cell[], of: string): string[] {
 /** `of` is the source's key. UserData is never read. */
 export function readTemplateData(r: Reading, data: Cell, of: string): LaunchSettings {
   const at = (...steps: string[]): Cell => r.at(data, ...steps);
-  const onInterfaces = r.items(at('NetworkInterfaces')).map((one) => r.at(one, 'Groups'));
+  const interfaces = r.items(at('NetworkInterfaces')).map((one) => ({
+    deviceIndex: r.number(r.at(one, 'DeviceIndex')),
+    cardIndex: r.number(r.at(one, 'NetworkCardIndex')),
+    id: r.literal(r.at(one, 'NetworkInterfaceId')) || undefined,
+    securityGroups: readSecurityGroups(r, [r.at(one, 'Groups')], of),
+  }));
   const tags = r
     .items(at('TagSpecifications'))
     .filter((one) => r.text(r.at(one, 'ResourceType')) === 'instance')
     .flatMap((one) => r.items(r.at(one, 'Tags')));
   const own = {
-    securityGroups: readSecurityGroups(r, [at('SecurityGroupIds'), at('SecurityGroups'), ...onInterfaces], of),
-    groupsOnInterface: onInterfaces.some((list) => r.items(list).some(isSet)),
+    securityGroups: distinct([
+      ...readSecurityGroups(r, [at('SecurityGroupIds'), at('SecurityGroups')], of),
+      ...interfaces.flatMap((one) => one.securityGroups),
+    ]),
+    interfaces,
     spot: r.text(at('InstanceMarketOptions', 'MarketType')) === 'spot',
     instanceTagKeys: distinct(tags.map((tag) => r.text(r.at(tag, 'Key')))),
     volumes: readVolumes(r, 'templateVolume', data, of),

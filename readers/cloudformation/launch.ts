@@ -1,4 +1,5 @@
 import { type Fact, known, notRead, unreadable } from '../../core/model/fact.js';
+import type { Override } from '../../core/model/launch.js';
 import { type Launch, type LaunchSettings, type Source, type SourceRef, sourceKey } from '../../core/model/launch.js';
 import { distinct, groupBy } from '../../core/model/lists.js';
 import { type Cell, isSet, isUnknown, scalarOf, withGap } from './cell.js';
@@ -43,6 +44,13 @@ function readSourceSettings(r: Reading, { ref, cell, resource }: Origin, key: st
   return known(ref.kind === 'template' ? readTemplateData(r, data, key) : readConfiguration(r, data, key));
 }
 
+function readOverride(r: Reading, override: Cell, position: number): Override {
+  const [type, weight] = ['InstanceType', 'WeightedCapacity'].map(
+    (name) => scalarOf(r.at(override, name)) || undefined,
+  );
+  return { position, type, weight };
+}
+
 function readSource(r: Reading, origin: Origin, key: string, overrides: Cell[]): Source {
   const { ref, version, resource } = origin;
   if (version) r[version.gap ? 'miss' : 'use'](version, { setting: 'templateVersion', of: key });
@@ -58,6 +66,10 @@ function readSource(r: Reading, origin: Origin, key: string, overrides: Cell[]):
     ref,
     settings: readSourceSettings(r, origin, key),
     overrideTypes: types.length > 0 ? names : undefined,
+    overrides: types.length > 0 ? overrides.map((one, position) => readOverride(r, one, position)) : undefined,
+    ownTemplate: overrides.some((override) => isSet(r.at(override, 'LaunchTemplateSpecification'))),
+    address: resource?.id,
+    code: resource?.id,
     overrideImage: overrides[0] && linkOverrideImage(r, r.at(overrides[0], 'ImageId'), key),
     matchingTypes: requirements && notRead,
   };

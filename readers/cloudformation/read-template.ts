@@ -5,6 +5,7 @@ import { listed } from '../../core/text/words.js';
 import type { Checkable } from '../checkable.js';
 import { dig, isObject, member } from '../json.js';
 import { refuseManyGroups } from '../limits.js';
+import { linkTemplateUsers } from '../sharing.js';
 import { scalarOf } from './cell.js';
 import { readDeploy } from './deploy.js';
 import type { Scope } from './evaluate.js';
@@ -96,8 +97,10 @@ export function readTemplate(parsed: Parsed, file: string, options: TemplateOpti
   );
   const notChecked = unreadParts(parsed, scope, resources, options.nestedAssets);
   const parameters = member(template, 'Parameters');
+  const snapshots = [...groups.values()].map(({ snapshot }) => snapshot);
+  linkTemplateUsers(snapshots);
   return {
-    snapshots: [...groups.values()].map(({ snapshot }) => snapshot),
+    snapshots,
     notChecked: distinct(notChecked).map((what) => `${file}: ${what}`),
     parameterNames: isObject(parameters) ? Object.keys(parameters) : [],
     stack: { name: options.stackName, region: options.region },

@@ -71,6 +71,7 @@ export function deployOf(reading: Reading, group: Value, plan: Plan): Omit<Deplo
   const targets = ['min_elb_capacity', 'wait_for_elb_capacity'].map((name) => at(group, name));
   return {
     tool: 'terraform',
+    createsGroup: isCreated(group.resource),
     ...readSettings(reading, 'deploy', group, {}),
     waitsForLoadBalancer: targets.some((target) => read(reading, target, ({ raw }) => Boolean(raw))),
     ...refreshOf(reading, group),

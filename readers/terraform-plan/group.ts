@@ -115,6 +115,7 @@ function hooksOf(reading: Reading, values: Value, joined: Joined): Hook[] {
         transition: text(transition)?.endsWith('LAUNCHING') ? 'launching' : 'terminating',
         heartbeat: settings.heartbeat || 3600,
         defaultResult: read(reading, at(hook, 'default_result'), text) ?? 'ABANDON',
+        separate: hook.resource !== values.resource,
       },
     ];
   });

@@ -68,14 +68,18 @@ function instanceTagKeys(reading: Reading, values: Value): string[] {
 
 export function templateSettings(reading: Reading, values: Value): LaunchSettings {
   skipUnknownBlocks(reading, values, TEMPLATE_BLOCKS);
-  const interfaces = each(at(values, 'network_interfaces'));
   const idsIn = (list: Value): string[] => idsOf(reading, list, SECURITY_GROUP);
   const own = [at(values, 'vpc_security_group_ids'), at(values, 'security_group_names')].flatMap(idsIn);
-  const onInterfaces = interfaces.flatMap((one) => idsIn(at(one, 'security_groups')));
+  const interfaces = each(at(values, 'network_interfaces')).map((one) => ({
+    deviceIndex: number(at(one, 'device_index')),
+    cardIndex: number(at(one, 'network_card_index')) || undefined,
+    id: text(at(one, 'network_interface_id')),
+    securityGroups: idsIn(at(one, 'security_groups')),
+  }));
   return readSettings(reading, 'template', values, {
     version: number(at(values, 'latest_version')),
-    securityGroups: distinct([...own, ...onInterfaces]),
-    groupsOnInterface: onInterfaces.length > 0,
+    securityGroups: distinct([...own, ...interfaces.flatMap((one) => one.securityGroups)]),
+    interfaces,
     spot: read(reading, at(values, 'instance_market_options', 'market_type'), text) === 'spot',
     instanceTagKeys: distinct(instanceTagKeys(reading, values)),
     volumes: volumesOf(reading, 'templateVolume', at(values, 'block_device_mappings')),

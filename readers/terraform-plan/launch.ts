@@ -1,9 +1,10 @@
 import { known, notRead, unreadable } from '../../core/model/fact.js';
+import type { Override } from '../../core/model/launch.js';
 import { type Launch, type Source, type SourceRef, sourceKey } from '../../core/model/launch.js';
 import { distinct, groupBy } from '../../core/model/lists.js';
 import { listed } from '../../core/text/words.js';
 import { configurationSettings, templateSettings } from './launch-settings.js';
-import { isCreated, type Resource } from './plan.js';
+import { codeOf, isCreated, type Resource } from './plan.js';
 import { type Reading, read, skip, skipValue } from './reading.js';
 import { readSettings } from './settings.js';
 import { isPending, referencesOf } from './trace.js';
@@ -75,6 +76,10 @@ function configurationUse({ links }: Reading, value: Value): Use {
   return resource ? { ref, resource } : outside(ref, value);
 }
 
+function overrideOf(override: Value, position: number): Override {
+  return { position, type: text(at(override, 'instance_type')), weight: text(at(override, 'weighted_capacity')) };
+}
+
 function sourceOf(reading: Reading, use: Use, overrides: Value[], others: Source[]): Source {
   const { ref, resource, gap } = use;
   const unread = gap === undefined ? notRead : unreadable('unresolved');
@@ -95,6 +100,10 @@ function sourceOf(reading: Reading, use: Use, overrides: Value[], others: Source
     ref,
     settings: values ? known(settingsOf(reading, values)) : unread,
     overrideTypes: overridden ? types : undefined,
+    overrides: overridden ? overrides.map(overrideOf) : undefined,
+    ownTemplate: overrides.some((override) => each(at(override, 'launch_template_specification')).length > 0),
+    address: resource?.address,
+    code: resource && codeOf(resource),
     matchingTypes: byRequirements ? notRead : undefined,
   };
 }

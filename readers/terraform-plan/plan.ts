@@ -54,6 +54,11 @@ export function entryOf<K, V>(map: Map<K, V>, key: K, create: () => V): V {
   return value;
 }
 
+/** Names a resource's code, which is the same for each of its instances and each call of its module. */
+export function codeOf({ scope, config, address }: Resource): string {
+  return JSON.stringify([scope.source, member(config, 'address') ?? address]);
+}
+
 function newScope(fields: Omit<Scope, 'resources' | 'modules'>): Scope {
   return { ...fields, resources: new Map(), modules: new Map() };
 }

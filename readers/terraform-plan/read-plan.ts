@@ -1,10 +1,12 @@
+import { groupBy } from '../../core/model/lists.js';
 import { emptySnapshot, type Snapshot } from '../../core/model/snapshot.js';
 import { UserError } from '../input/user-error.js';
 import { dig, itemsOf, member, textOf } from '../json.js';
+import { linkTemplateUsers } from '../sharing.js';
 import { COMPANION_KINDS, companionsOf, GROUP_TYPE } from './companions.js';
 import { groupSnapshot } from './group.js';
 import { linksOf } from './links.js';
-import { indexPlan } from './plan.js';
+import { codeOf, indexPlan } from './plan.js';
 import { refusalOf, terraformKind } from './plan-kind.js';
 import { findShifts } from './shift/find-shifts.js';
 
@@ -49,8 +51,15 @@ export function readPlan(value: unknown, file: string): { snapshots: Snapshot[];
     ...emptySnapshot('plan', { file, address: shift.address }, 'terraform'),
     shift,
   }));
+  const read = groups.map((group) => ({ group, snapshot: groupSnapshot(group, { plan, links, companions, file }) }));
+  for (const same of groupBy(read, ({ group }) => codeOf(group)).values()) {
+    const names = same.map(({ snapshot }) => snapshot.subject.group ?? '');
+    for (const { snapshot } of same) snapshot.sameCode = names;
+  }
+  const snapshots = read.map(({ snapshot }) => snapshot);
+  linkTemplateUsers(snapshots);
   return {
-    snapshots: [...shifts, ...groups.map((group) => groupSnapshot(group, { plan, links, companions, file }))],
+    snapshots: [...shifts, ...snapshots],
     notChecked: [
       ...omissionsOf(value, file),
       ...Object.entries(OTHER_HOLDERS).flatMap(([type, why]) =>

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Note } from '../../core/model/note.js';
+import { EFFECTS } from '../../core/model/note.js';
 
 // Objects are open and ids are plain strings, since a later release may add fields and causes.
 
@@ -15,6 +16,7 @@ const change = z.looseObject({
     .optional()
     .describe('The launch template, launch configuration, placement group or hook that holds it.'),
   device: z.string().optional().describe('The block device, for a setting of a volume.'),
+  networkInterface: z.number().optional().describe("Its place in the template's list, for a setting of an interface."),
 });
 
 const fix = z.looseObject({
@@ -23,6 +25,8 @@ const fix = z.looseObject({
   checked: texts,
   notChecked: texts,
   changes: z.array(change),
+  effects: texts.optional().describe(`What else the fix does: ${EFFECTS.join(', ')}. The summary says each in words.`),
+  now: z.string().optional().describe('One command that restores capacity at once. The snippet keeps the change.'),
 });
 
 const subject = z

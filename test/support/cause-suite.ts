@@ -35,6 +35,7 @@ async function snapshotOf({ message, account, observed, dialect = 'terraform', s
 /**
  * One cause's table of cases. Each `finds` case must give its note, matching `note` and `mail`, and passing
  * `check(note, diagnosis)`; every edit that it suggests must then clear it and raise no new error.
+ * `codeOnly` marks a case whose edits are for the code alone, and so clear nothing in the account.
  * Each `silent` case is a near miss that must not give the note.
  */
 export function causeSuite(id, { finds, silent }) {
@@ -55,7 +56,7 @@ export function causeSuite(id, { finds, silent }) {
       expect(JSON.stringify([note.headline, note.evidence, note.fixes])).not.toMatch(/undefined|NaN|\[object/);
       given.check?.(note, diagnosis);
 
-      for (const { changes } of note.fixes.filter((fix) => fix.changes.length > 0)) {
+      for (const { changes } of note.fixes.filter((fix) => fix.changes.length > 0 && !given.codeOnly)) {
         const after = diagnose(applyChanges(snapshot, changes, NOW), NOW).notes;
         const isNew = ({ cause }) => !diagnosis.notes.some((before) => before.cause === cause);
         expect(after.filter((one) => one.cause === id || (one.severity === 'error' && isNew(one)))).toEqual([]);

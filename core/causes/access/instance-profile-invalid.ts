@@ -1,8 +1,8 @@
+import { type Action, aws, type CommandOptions } from '../../model/action.js';
 import { ifKnown, isAbsent, lookUp } from '../../model/fact.js';
 import { isLaunchKnown } from '../../model/launch-facts.js';
 import { distinct } from '../../model/lists.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand, type CommandOptions } from '../../text/quote.js';
 import { clockTime, quoted } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
 import { LAUNCH_FAULT } from '../traits.js';
@@ -20,21 +20,21 @@ function nameOption(profile = 'PROFILE'): CommandOptions {
   return { 'instance-profile-name': nameOf(profile) };
 }
 
-function addRoleCommand(profile: string | undefined): string {
-  return awsCommand({}, 'iam add-role-to-instance-profile', { ...nameOption(profile), 'role-name': 'ROLE' });
+function addRoleCommand(profile: string | undefined): Action {
+  return aws('iam add-role-to-instance-profile', { ...nameOption(profile), 'role-name': 'ROLE' });
 }
 
 function createFix(profile: string | undefined): FixDraft {
   return {
     summary:
       'If the name is right, create the profile and add its role to it. A role created outside the console has no profile until you add one.',
-    snippet: `${awsCommand({}, 'iam create-instance-profile', nameOption(profile))}\n${addRoleCommand(profile)}`,
+    actions: [aws('iam create-instance-profile', nameOption(profile)), addRoleCommand(profile)],
   };
 }
 
 const LIST_FIX: FixDraft = {
   summary: 'Name an instance profile that exists, not a role. This lists them.',
-  snippet: awsCommand({}, 'iam list-instance-profiles', { query: 'InstanceProfiles[].[InstanceProfileName,Arn]' }),
+  actions: [aws('iam list-instance-profiles', { query: 'InstanceProfiles[].[InstanceProfileName,Arn]' })],
 };
 
 const WAIT_FIX: FixDraft = {
@@ -48,7 +48,7 @@ function withoutRole(profile: string | undefined): Finding {
     evidence: ['The profile exists in IAM, and is empty.'],
     facts: { instanceProfile: profile },
     outlook: 'needs-change',
-    fixes: [{ summary: 'Add the role to the profile.', snippet: addRoleCommand(profile) }],
+    fixes: [{ summary: 'Add the role to the profile.', actions: [addRoleCommand(profile)] }],
   };
 }
 

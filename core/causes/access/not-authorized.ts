@@ -1,5 +1,5 @@
+import { aws } from '../../model/action.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import type { Cause, Finding, FixDraft, Said } from '../cause.js';
 import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
 import { launchCallFix } from '../shared/launch-call-fix.js';
@@ -16,7 +16,7 @@ function badCredentials(snapshot: Snapshot): Finding {
     fixes: [
       {
         summary: 'If the call was your own, sign in again. This shows whose credentials are in use.',
-        snippet: awsCommand({}, 'sts get-caller-identity'),
+        actions: [aws('sts get-caller-identity')],
       },
       launchCallFix(
         snapshot,
@@ -42,7 +42,9 @@ function policyFix({ values }: Said): FixDraft[] {
   return [
     {
       summary: `Add this statement to the caller's ${policy ?? 'IAM policy'}.`,
-      snippet: JSON.stringify({ Effect: 'Allow', Action: action, Resource: resource ?? 'RESOURCE_ARN' }),
+      actions: [
+        { kind: 'policy', statements: [{ Effect: 'Allow', Action: action, Resource: resource ?? 'RESOURCE_ARN' }] },
+      ],
     },
   ];
 }
@@ -106,11 +108,13 @@ export const notAuthorized = {
     const decode: FixDraft = {
       summary:
         "Decode the message to see the action, the resource and the statement. Copy the encoded text from AWS's own message or from CloudTrail.",
-      snippet: awsCommand(snapshot.subject, 'sts decode-authorization-message', {
-        'encoded-message': 'ENCODED_TEXT',
-        query: 'DecodedMessage',
-        output: 'text',
-      }),
+      actions: [
+        aws('sts decode-authorization-message', {
+          'encoded-message': 'ENCODED_TEXT',
+          query: 'DecodedMessage',
+          output: 'text',
+        }),
+      ],
     };
     const fixes = [...policyFix(said), ...(/Encoded/i.test(message) ? [decode] : [])];
     const article = /^[aeiou]/i.test(policy ?? '') ? 'an' : 'a';

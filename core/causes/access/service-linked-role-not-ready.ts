@@ -1,6 +1,6 @@
+import { aws } from '../../model/action.js';
 import { ifKnown } from '../../model/fact.js';
 import { groupOf } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { clockTime } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { aloneOrInLaunch, onlyInLaunch } from '../shared/call-context.js';
@@ -12,7 +12,7 @@ const DEFAULT_ROLE = 'AWSServiceRoleForAutoScaling';
 
 function createFix(summary: string, service: string, suffix?: string): FixDraft {
   const options = { 'aws-service-name': `${service}.amazonaws.com`, 'custom-suffix': suffix };
-  return { summary, snippet: awsCommand({}, 'iam create-service-linked-role', options) };
+  return { summary, actions: [aws('iam create-service-linked-role', options)] };
 }
 
 export const serviceLinkedRoleNotReady = {
@@ -95,7 +95,10 @@ export const serviceLinkedRoleNotReady = {
       basis: createdAt === undefined ? 'message-only' : 'confirmed',
       fixes: [
         RETRY_FIX,
-        createFix('In each new account, create the role before the first group.', 'autoscaling', suffix),
+        {
+          ...createFix('In each new account, create the role before the first group.', 'autoscaling', suffix),
+          later: true,
+        },
       ],
     };
   },

@@ -1,5 +1,5 @@
+import { aws } from '../../model/action.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import type { Cause, Finding } from '../cause.js';
 import { goBackFix } from '../shared/last-good.js';
 import { INSTANCE } from '../shared/patterns.js';
@@ -8,24 +8,23 @@ import { LAUNCH_FAULT } from '../traits.js';
 import { consoleFix, newestLostInstance, outlookOf } from './lost-instances.js';
 
 function byReason(snapshot: Snapshot, reason: string | undefined, instanceId: string | undefined): Finding {
-  const { subject } = snapshot;
   const goBack = goBackFix(snapshot, snapshot.launch.sources);
   if (reason === 'Client.InstanceInitiatedShutdown') {
     return {
       headline: 'a new instance shut itself down before it was in service',
       evidence: ['The shutdown came from inside the instance: from its user data, or from a service in the image.'],
-      fixes: [...goBack, consoleFix(snapshot, instanceId, 'See what ran just before the shutdown.')],
+      fixes: [...goBack, consoleFix(instanceId, 'See what ran just before the shutdown.')],
     };
   }
   if (reason === 'Client.UserInitiatedShutdown') {
     const attribute = `AttributeKey=ResourceName,AttributeValue=${instanceId ?? 'INSTANCE_ID'}`;
-    const snippet = awsCommand(subject, 'cloudtrail lookup-events', { 'lookup-attributes': attribute });
+    const command = aws('cloudtrail lookup-events', { 'lookup-attributes': attribute });
     return {
       headline: 'a new instance was stopped from outside before it was in service',
       evidence: [
         'A person or a tool called EC2 to stop or terminate it. Compliance tools do this to untagged instances.',
       ],
-      fixes: [{ summary: 'Find who made the call.', snippet }],
+      fixes: [{ summary: 'Find who made the call.', actions: [command] }],
     };
   }
   if (reason?.startsWith('Server.')) {
@@ -37,7 +36,7 @@ function byReason(snapshot: Snapshot, reason: string | undefined, instanceId: st
       fixes: [{ summary: 'Wait: Auto Scaling tries again by itself. If it repeats, add instance types and zones.' }],
     };
   }
-  const snippet = awsCommand(subject, 'ec2 describe-instances', {
+  const command = aws('ec2 describe-instances', {
     'instance-ids': instanceId ?? 'INSTANCE_ID',
     query: 'Reservations[].Instances[].StateReason',
   });
@@ -51,8 +50,8 @@ function byReason(snapshot: Snapshot, reason: string | undefined, instanceId: st
     evidence: reason ? [`EC2's reason is ${reason}.`] : ['The message gives no reason. These are likely:', ...likely],
     fixes: [
       ...goBack,
-      { summary: "Read EC2's own reason. A terminated instance stays visible for about an hour.", snippet },
-      consoleFix(snapshot, instanceId, 'If the instance began to boot, see where it stopped.'),
+      { summary: "Read EC2's own reason. A terminated instance stays visible for about an hour.", actions: [command] },
+      consoleFix(instanceId, 'If the instance began to boot, see where it stopped.'),
     ],
   };
 }

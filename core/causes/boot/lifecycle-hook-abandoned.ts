@@ -1,7 +1,7 @@
+import { aws } from '../../model/action.js';
 import { ifKnown } from '../../model/fact.js';
 import { entersWarmPool, type Hook, isCodeDeployHook, leavesWarmPool } from '../../model/group.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand, guardrailCommand } from '../../text/quote.js';
 import { capitalised, counted, listed, quoted } from '../../text/words.js';
 import { exactSeconds } from '../../timing/launch-history.js';
 import { launchTimes } from '../../timing/warm-up.js';
@@ -58,14 +58,14 @@ function timeoutAdvice(said: Said, snapshot: Snapshot, hook: Hook | undefined): 
   const summary = "Calculate a longer timeout from this group's own launches.";
   return {
     evidence: [`${upTo(exact)}, so a slow launch can time out.`],
-    fixes: [{ summary, snippet: guardrailCommand(snapshot.subject, 'tune') }],
+    fixes: [{ summary, actions: [{ kind: 'guardrail', command: 'tune' }] }],
   };
 }
 
-function codeDeployFix({ subject }: Snapshot): FixDraft {
+function codeDeployFix(): FixDraft {
   return {
     summary: 'CodeDeploy owns this hook, and abandons an instance when its deployment fails. Find that deployment.',
-    snippet: awsCommand(subject, 'deploy list-deployments', { 'include-only-statuses': 'Failed', 'max-items': 5 }),
+    actions: [aws('deploy list-deployments', { 'include-only-statuses': 'Failed', 'max-items': 5 })],
   };
 }
 
@@ -120,8 +120,8 @@ export const lifecycleHookAbandoned = {
       fixes: [
         ...goBackFix(snapshot, snapshot.launch.sources),
         ...time.fixes,
-        ...(hooks?.some(isCodeDeployHook) ? [codeDeployFix(snapshot)] : []),
-        ...(timedOut && hook && isCodeDeployHook(hook) ? [] : [consoleFix(snapshot, instanceId, lookFor)]),
+        ...(hooks?.some(isCodeDeployHook) ? [codeDeployFix()] : []),
+        ...(timedOut && hook && isCodeDeployHook(hook) ? [] : [consoleFix(instanceId, lookFor)]),
       ],
     };
   },

@@ -30,9 +30,9 @@ export function outlookOf(said: Said, snapshot: Snapshot): Outlook {
   return said.failures.length === 1 && before?.status === 'Successful' ? 'unknown' : 'needs-change';
 }
 
-export function consoleFix({ subject }: Snapshot, instanceId: string | undefined, lookFor: string): FixDraft {
+export function consoleFix(instanceId: string | undefined, lookFor: string): FixDraft {
   return {
     summary: `${lookFor} EC2 keeps a terminated instance's console output only for a short time.`,
-    snippet: consoleCommand(subject, instanceId),
+    actions: [consoleCommand(instanceId)],
   };
 }

@@ -1,3 +1,4 @@
+import { aws } from '../../model/action.js';
 import { factOf, ifKnown, lookUp } from '../../model/fact.js';
 import { capacityOf, type GroupReservations } from '../../model/group.js';
 import { allTypes, subnetsIn, zonesOf } from '../../model/launch-facts.js';
@@ -5,7 +6,6 @@ import { distinct } from '../../model/lists.js';
 import type { Reservation } from '../../model/resources.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import type { Instant } from '../../model/time.js';
-import { awsCommand } from '../../text/quote.js';
 import { clockTime, counted, listed } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
@@ -33,7 +33,7 @@ function fallsBack({ preference, capacityTypes }: GroupReservations): boolean {
   return capacityTypes.length > 0 ? capacityTypes.includes('on-demand') : preference === 'capacity-reservations-first';
 }
 
-function fallBackFix({ subject }: Snapshot, { ids, resourceGroups, capacityTypes }: GroupReservations): FixDraft {
+function fallBackFix({ ids, resourceGroups, capacityTypes }: GroupReservations): FixDraft {
   const effect = 'Instances that do not fit then run as ordinary On-Demand.';
   const notChecked = ['free capacity'];
   if (capacityTypes.length > 0) {
@@ -47,20 +47,21 @@ function fallBackFix({ subject }: Snapshot, { ids, resourceGroups, capacityTypes
     ids.length > 0 ? { CapacityReservationIds: ids } : { CapacityReservationResourceGroupArns: resourceGroups };
   return {
     summary: `Set the group's reservation preference to capacity-reservations-first, in your code too. ${effect} This does not work for a Capacity Block.`,
-    snippet: awsCommand(subject, 'autoscaling update-auto-scaling-group', {
-      'auto-scaling-group-name': subject.group,
-      'capacity-reservation-specification': {
-        CapacityReservationPreference: 'capacity-reservations-first',
-        CapacityReservationTarget: ids.length + resourceGroups.length > 0 ? target : undefined,
-      },
-    }),
+    actions: [
+      aws('autoscaling update-auto-scaling-group', {
+        'capacity-reservation-specification': {
+          CapacityReservationPreference: 'capacity-reservations-first',
+          CapacityReservationTarget: ids.length + resourceGroups.length > 0 ? target : undefined,
+        },
+      }),
+    ],
     notChecked,
   };
 }
 
 function untargetFix(snapshot: Snapshot, id: string | undefined): FixDraft {
   const ofGroup = ownChoice(snapshot);
-  if (ofGroup) return fallBackFix(snapshot, ofGroup);
+  if (ofGroup) return fallBackFix(ofGroup);
   const own = targeting(snapshot).filter((target) => target.id === id);
   return {
     summary:
@@ -76,10 +77,12 @@ function enlargeFix(snapshot: Snapshot, id: string | undefined, total: number | 
   const count = total === undefined ? undefined : total + Math.max(1, capacity ? capacity.desired - capacity.ready : 1);
   return {
     summary: `Increase the reservation${count ? ` to ${count} instances` : ''}. You pay for it even when it is unused.`,
-    snippet: awsCommand(snapshot.subject, 'ec2 modify-capacity-reservation', {
-      'capacity-reservation-id': id ?? 'RESERVATION_ID',
-      'instance-count': count ?? 'COUNT',
-    }),
+    actions: [
+      aws('ec2 modify-capacity-reservation', {
+        'capacity-reservation-id': id ?? 'RESERVATION_ID',
+        'instance-count': count ?? 'COUNT',
+      }),
+    ],
   };
 }
 

@@ -1,8 +1,8 @@
+import { aws } from '../../model/action.js';
 import type { Change } from '../../model/change.js';
 import { ifKnown } from '../../model/fact.js';
 import { allTypes, isLaunchKnown, zonesOf } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
 import { unlessOtherCall } from '../shared/call-context.js';
 import { FAILED_ZONE, failedZones } from '../shared/failed-where.js';
@@ -19,7 +19,7 @@ function sharedHardwareFix(snapshot: Snapshot): FixDraft {
   };
 }
 
-function hostFixes(snapshot: Snapshot, type: string | undefined, zone: string | undefined): FixDraft[] {
+function hostFixes(type: string | undefined, zone: string | undefined): FixDraft[] {
   return [
     {
       summary:
@@ -27,20 +27,22 @@ function hostFixes(snapshot: Snapshot, type: string | undefined, zone: string | 
     },
     {
       summary: 'Allocate a host that accepts untargeted launches. You pay for the whole host.',
-      snippet: awsCommand(snapshot.subject, 'ec2 allocate-hosts', {
-        'instance-type': type ?? 'TYPE',
-        'availability-zone': zone ?? 'ZONE',
-        'auto-placement': 'on',
-        quantity: 1,
-      }),
+      actions: [
+        aws('ec2 allocate-hosts', {
+          'instance-type': type ?? 'TYPE',
+          'availability-zone': zone ?? 'ZONE',
+          'auto-placement': 'on',
+          quantity: 1,
+        }),
+      ],
       notChecked: ['price', 'the quota of hosts'],
     },
   ];
 }
 
-function overQuota({ subject }: Snapshot, type: string | undefined): Finding {
+function overQuota(type: string | undefined): Finding {
   const summary = "Release a host that is not in use, or raise the family's quota of hosts. This lists the quotas.";
-  const snippet = awsCommand(subject, 'service-quotas list-service-quotas', {
+  const command = aws('service-quotas list-service-quotas', {
     'service-code': 'ec2',
     query: "Quotas[?ends_with(QuotaName,'Hosts')].[QuotaName,QuotaCode,Value]",
     output: 'table',
@@ -49,7 +51,7 @@ function overQuota({ subject }: Snapshot, type: string | undefined): Finding {
     headline: 'the quota of Dedicated Hosts is used up',
     evidence: ['Each instance family has its own quota of hosts in each Region.'],
     facts: { instanceType: type },
-    fixes: [{ summary, snippet }],
+    fixes: [{ summary, actions: [command] }],
   };
 }
 
@@ -95,7 +97,7 @@ export const dedicatedHostUnavailable = {
     const shared = snapshot.launch.sources.every(({ settings }) => ifKnown(settings)?.tenancy === 'default');
     if (isLaunchKnown(snapshot) && shared && !mac) return undefined;
     const zone = failedZones(said)[0] ?? zonesOf(snapshot)[0];
-    if (/HostLimitExceeded|hosts you(?:'ve| have) requested/i.test(said.message)) return overQuota(snapshot, type);
+    if (/HostLimitExceeded|hosts you(?:'ve| have) requested/i.test(said.message)) return overQuota(type);
     const wrongTenancy = /requested tenancy|UnsupportedTenancy/i.test(said.message);
     const headline = host
       ? `Dedicated Host ${host} cannot take the instance`
@@ -110,7 +112,7 @@ export const dedicatedHostUnavailable = {
       facts: { instanceType: type, zone },
       fixes: [
         ...(mac ? [] : [sharedHardwareFix(snapshot)]),
-        ...(wrongTenancy && type && !mac ? [] : hostFixes(snapshot, type, zone)),
+        ...(wrongTenancy && type && !mac ? [] : hostFixes(type, zone)),
       ],
     };
   },

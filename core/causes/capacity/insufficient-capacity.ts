@@ -1,6 +1,6 @@
+import { aws } from '../../model/action.js';
 import { capacityOf } from '../../model/group.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
 import type { Cause, Finding, FixDraft, Said } from '../cause.js';
 import { placementsOf } from '../placement/placements.js';
@@ -26,12 +26,14 @@ function reserveFix(snapshot: Snapshot, type: string | undefined, zone: string |
     {
       summary:
         'If this keeps happening, reserve capacity when it is available again. You pay for it even when it is unused. For Windows or another paid operating system, change the platform.',
-      snippet: awsCommand(snapshot.subject, 'ec2 create-capacity-reservation', {
-        'instance-type': type,
-        'instance-platform': 'Linux/UNIX',
-        'availability-zone': zone,
-        'instance-count': Math.max(1, share),
-      }),
+      actions: [
+        aws('ec2 create-capacity-reservation', {
+          'instance-type': type,
+          'instance-platform': 'Linux/UNIX',
+          'availability-zone': zone,
+          'instance-count': Math.max(1, share),
+        }),
+      ],
       notChecked: ["the image's platform", 'price'],
     },
   ];

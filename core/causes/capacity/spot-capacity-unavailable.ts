@@ -23,7 +23,7 @@ function strategyFix(snapshot: Snapshot): FixDraft[] {
   if (from?.includes('capacity-optimized') || (!mixed && groupOf(snapshot))) return [];
   return [
     {
-      summary: `Use the ${BEST_STRATEGY} strategy, which picks the pools that have capacity. Remove any Spot pool count, because it works only with lowest-price.`,
+      summary: `Use the ${BEST_STRATEGY} strategy, which picks the pools that have capacity.`,
       changes: [{ setting: 'spotAllocationStrategy', from, to: BEST_STRATEGY }],
     },
   ];
@@ -38,7 +38,7 @@ export function onDemandFix(snapshot: Snapshot): FixDraft {
   if (!mixed || desired <= base)
     return { summary: 'Launch On-Demand Instances until Spot works again. They cost more.' };
   return {
-    summary: `Set the On-Demand base capacity to ${desired} until Spot works again. That costs more, and running Spot Instances are replaced.`,
+    summary: `Set the On-Demand base capacity to ${desired} until Spot works again. That costs more.`,
     changes: [{ setting: 'onDemandBase', from: mixed.onDemandBase ?? null, to: desired }],
     notChecked: ['price', 'On-Demand quota'],
   };

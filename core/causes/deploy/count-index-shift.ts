@@ -3,7 +3,7 @@ import { distinct } from '../../model/lists.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { counted, listed, quoted } from '../../text/words.js';
 import type { Cause, Finding } from '../cause.js';
-import { CHECK_PLAN, pastedTexts, printedResources } from './plan-text.js';
+import { pastedTexts, printedResources } from './plan-text.js';
 import { printedShifts } from './printed-shift.js';
 import { shiftFixes } from './shift-fixes.js';
 
@@ -99,7 +99,7 @@ function inText(snapshot: Snapshot): Finding | undefined {
       {
         summary:
           'Do not apply this plan. Change count to for_each, with a moved block for each item that stays. These commands confirm the shift, and write the blocks if the keys are certain.',
-        snippet: CHECK_PLAN,
+        actions: [{ kind: 'check-plan' }],
       },
     ],
     basis: 'suspected',

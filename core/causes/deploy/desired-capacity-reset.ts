@@ -1,11 +1,11 @@
+import { aws } from '../../model/action.js';
 import { ifKnown } from '../../model/fact.js';
 import type { Scaler } from '../../model/group.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { HOUR, type Instant } from '../../model/time.js';
-import { awsCommand } from '../../text/quote.js';
 import { capitalised, clockTime, listed, quoted } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
-import { CHECK_PLAN, changesIn, type PrintedResource, pastedTexts, printedResources } from './plan-text.js';
+import { changesIn, type PrintedResource, pastedTexts, printedResources } from './plan-text.js';
 import { leaveSizeOutFixes } from './reset-fixes.js';
 import { newestReset } from './size-history.js';
 
@@ -68,9 +68,9 @@ function inTemplate(snapshot: Snapshot): Finding | undefined {
 function restoreFixes(snapshot: Snapshot, lost: number, written: number): FixDraft[] {
   const group = groupOf(snapshot);
   if (group?.desired !== written || lost < written || lost > (group.max ?? lost)) return [];
-  const options = { 'auto-scaling-group-name': group.name, 'desired-capacity': lost };
-  const snippet = awsCommand(snapshot.subject, 'autoscaling set-desired-capacity', options);
-  return [{ summary: `If the group still needs the capacity, set it back to ${lost} now.`, snippet }];
+  const options = { 'desired-capacity': lost };
+  const command = aws('autoscaling set-desired-capacity', options);
+  return [{ summary: `If the group still needs the capacity, set it back to ${lost} now.`, actions: [command] }];
 }
 
 function inAccount(snapshot: Snapshot, now: Instant): Finding | undefined {
@@ -138,13 +138,10 @@ function inText(snapshot: Snapshot): Finding | undefined {
     ],
     facts: { from, to },
     fixes: [
-      ...leaveSizeOutFixes({ ...snapshot, dialect: 'terraform' }, to).map(({ summary, snippet }) => ({
-        summary,
-        snippet: snippet ?? `- desired_capacity = ${to}`,
-      })),
+      ...leaveSizeOutFixes({ ...snapshot, dialect: 'terraform' }, to),
       {
         summary: 'To be sure, check the plan as JSON. It shows whether the size changed outside Terraform.',
-        snippet: CHECK_PLAN,
+        actions: [{ kind: 'check-plan' }],
       },
     ],
     basis: 'suspected',

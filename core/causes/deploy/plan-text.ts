@@ -50,9 +50,3 @@ export function pastedTexts(snapshot: Snapshot): string[] {
     ? snapshot.observed.failures.map(({ message }) => message.replace(/\s+/g, ' '))
     : [];
 }
-
-export const CHECK_PLAN = [
-  'terraform plan -out tfplan',
-  'terraform show -json tfplan > plan.json',
-  'asg-guardrail check plan.json',
-].join('\n');

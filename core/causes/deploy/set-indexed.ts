@@ -7,7 +7,7 @@ function blockFixes(block: string): FixDraft[] {
   return [
     {
       summary: 'Pick the block by one of its attributes, with a for expression.',
-      snippet: `one([for b in RESOURCE.${block} : b if b.ATTRIBUTE == "VALUE"])`,
+      actions: [{ kind: 'pick-block', block }],
     },
     { summary: 'To make one resource for each block, give for_each a map of them.' },
   ];
@@ -18,12 +18,12 @@ function setFixes(set: string, ofObjects: boolean): FixDraft[] {
     {
       summary:
         'To make one resource for each element, use for_each instead of count. If the resources exist already, add a moved block for each.',
-      snippet: `for_each = ${ofObjects ? `{ for item in ${set} : item.KEY => item }` : set}\n# Then use each.value instead of ${set}[count.index].`,
+      actions: [{ kind: 'for-each-element', set, ofObjects }],
     },
     {
       summary:
         'If you need only one element, make a list first. Do not do this with count: when the set changes, the indexes shift, and Terraform changes or destroys the wrong resources (count-index-shift).',
-      snippet: `${ofObjects ? 'tolist' : 'sort'}(${set})[0]`,
+      actions: [{ kind: 'first-element', set, ofObjects }],
     },
   ];
 }

@@ -1,7 +1,4 @@
 import type { KeyDoubt, ListShift, Rekeying } from '../../model/list-shift.js';
-import { groupBy } from '../../model/lists.js';
-import { hclString } from '../../text/quote.js';
-import { listed } from '../../text/words.js';
 import type { FixDraft } from '../cause.js';
 
 const DOUBTS: Record<KeyDoubt, string> = {
@@ -14,37 +11,14 @@ const DOUBTS: Record<KeyDoubt, string> = {
   'shared-module': 'The same module code is also used with another list, which needs moved blocks of its own.',
 };
 
-function forEach(list: string, { keyedBy }: Rekeying): string {
-  if (keyedBy === 'item') return `toset(${list})`;
-  return keyedBy === 'map-key' ? list : `{ for item in ${list} : item.${keyedBy.attribute} => item }`;
-}
-
-function movedBlocks(address: string, { survivors }: Rekeying): string[] {
-  return survivors.map(
-    ({ index, key }) => `moved {\n  from = ${address}[${index}]\n  to   = ${address}[${hclString(key)}]\n}`,
-  );
-}
-
 function rekeyFix(shift: ListShift, keys: Rekeying): FixDraft {
   const { before, after } = shift;
-  const blocks = [shift, ...shift.companions];
+  const blocks = [{ address: shift.address, list: shift.list }, ...shift.companions];
   const [gone, fresh] = [before - keys.survivors.length, after - keys.survivors.length];
-  const inPlace = keys.keyedBy === 'map-key' ? 'each.key and each.value' : 'each.value';
   const renamed = gone > 0 && fresh > 0 ? ' If a new item is an old one renamed, add a moved block for it too.' : '';
   return {
     summary: `Do not apply this plan. Change count to for_each and add these moved blocks, in one change. Then plan again: each item that stays must only be moved.${renamed}`,
-    snippet: [
-      ...[...groupBy(blocks, ({ list = 'LIST' }) => list)].flatMap(([list, own]) => [
-        `# In ${listed(
-          own.map(({ address }) => address),
-          own.length,
-        )}, replace the count line with:`,
-        `#   for_each = ${forEach(list, keys)}`,
-      ]),
-      `# Use ${inPlace} where count.index picks from the list, and [each.key] where it picks another resource.`,
-      '# Add to the root module:',
-      ...blocks.flatMap(({ address }) => movedBlocks(address, keys)),
-    ].join('\n'),
+    actions: [{ kind: 'rekey', blocks, keys }],
     checked: ["each key against the item's values in the plan"],
     notChecked: ['other uses of count.index', 'references by index from elsewhere'],
   };
@@ -53,7 +27,7 @@ function rekeyFix(shift: ListShift, keys: Rekeying): FixDraft {
 function byHandFix({ address }: ListShift, doubt: KeyDoubt): FixDraft {
   return {
     summary: `Do not apply this plan. Put the old list back, change count to for_each, and write one moved block for each index. Apply that, and only then change the list. No blocks are given here, because a wrong block assigns a resource to the wrong item. ${DOUBTS[doubt]}`,
-    snippet: `# For each index of the old list: from = ${address}[INDEX], to = ${address}["KEY"]`,
+    actions: [{ kind: 'rekey-by-hand', address }],
   };
 }
 

@@ -1,6 +1,6 @@
+import { aws } from '../../model/action.js';
 import { ifKnown } from '../../model/fact.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import type { Cause, Finding } from '../cause.js';
 import { IMAGE } from '../shared/patterns.js';
 import { LAUNCH_FAULT } from '../traits.js';
@@ -18,11 +18,13 @@ function disabled(snapshot: Snapshot, uses: ImageUse[], idInMessage?: string): F
         summary: isOwn
           ? 'Enable the image again, unless it was disabled on purpose.'
           : "Ask the image's owner to enable it. They must then share it again, because disabling an image stops all sharing.",
-        snippet: awsCommand(snapshot.subject, 'ec2 enable-image', {
-          'image-id': id?.startsWith('ami-') ? id : 'IMAGE_ID',
-        }),
+        actions: [
+          aws('ec2 enable-image', {
+            'image-id': id?.startsWith('ami-') ? id : 'IMAGE_ID',
+          }),
+        ],
       },
-      otherImageFix(snapshot, uses),
+      otherImageFix(uses),
     ],
   });
 }

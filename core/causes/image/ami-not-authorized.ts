@@ -1,5 +1,5 @@
+import { aws } from '../../model/action.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import type { Cause, Finding } from '../cause.js';
 import { IMAGE } from '../shared/patterns.js';
 import { LAUNCH_FAULT } from '../traits.js';
@@ -8,7 +8,7 @@ import { type ImageUse, imageFinding, imagesWith, NOT_AUTHORIZED, otherImageFix,
 function refused(snapshot: Snapshot, uses: ImageUse[], idInMessage: string | undefined, evidence: string[]): Finding {
   const { subject } = snapshot;
   const id = idInMessage ?? uses[0]?.id;
-  const share = awsCommand(subject, 'ec2 modify-image-attribute', {
+  const share = aws('ec2 modify-image-attribute', {
     'image-id': id?.startsWith('ami-') ? id : 'IMAGE_ID',
     'launch-permission': `Add=[{UserId=${subject.account ?? 'ACCOUNT_ID'}}]`,
   });
@@ -16,8 +16,8 @@ function refused(snapshot: Snapshot, uses: ImageUse[], idInMessage: string | und
     is: 'is not shared with this account',
     evidence: [...evidence, 'Its owner keeps it private or has stopped sharing it. Vendors do this to old images.'],
     fixes: [
-      { summary: "Ask the image's owner to share it. They run this in their own account.", snippet: share },
-      otherImageFix(snapshot, uses),
+      { summary: "Ask the image's owner to share it. They run this in their own account.", actions: [share] },
+      otherImageFix(uses),
     ],
   });
 }

@@ -1,6 +1,6 @@
+import { aws } from '../../model/action.js';
 import { ifKnown } from '../../model/fact.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { quoted } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
@@ -12,12 +12,12 @@ const SSM_PREFIX = 'resolve:ssm:';
 const ALIAS = /following aliases are invalid|(?:unable to|could not|failed to) resolve (?:the )?(?:AMI|image) alias/i;
 const GONE = 'It was deregistered, or its id is from another Region. An image id works in one Region only.';
 
-function restoreFix({ subject }: Snapshot, id: string | undefined): FixDraft[] {
+function restoreFix(id: string | undefined): FixDraft[] {
   if (!id?.startsWith('ami-')) return [];
   return [
     {
       summary: 'If the image was yours and a Recycle Bin rule kept it, restore it.',
-      snippet: awsCommand(subject, 'ec2 restore-image-from-recycle-bin', { 'image-id': id }),
+      actions: [aws('ec2 restore-image-from-recycle-bin', { 'image-id': id })],
       notChecked: ['the Recycle Bin'],
     },
   ];
@@ -29,10 +29,10 @@ function missingParameter(snapshot: Snapshot, uses: ImageUse[], idInMessage: str
   const put = { name: name ?? 'NAME', type: 'String', 'data-type': 'aws:ec2:image', value: 'IMAGE_ID' };
   const create: FixDraft = {
     summary: 'Create the parameter again, with the id of an image in this Region.',
-    snippet: awsCommand(snapshot.subject, 'ssm put-parameter', put),
+    actions: [aws('ssm put-parameter', put)],
   };
   const evidence = ['The parameter, or the version or label after its name, does not exist or contains no image id.'];
-  const fixes = [...(name?.startsWith('/aws/') ? [] : [create]), otherImageFix(snapshot, uses)];
+  const fixes = [...(name?.startsWith('/aws/') ? [] : [create]), otherImageFix(uses)];
   return {
     ...imageFinding(snapshot, uses, undefined, { is: '', evidence, fixes }),
     headline: `${name ? `SSM parameter ${quoted(name)}` : 'the SSM parameter'} gives no image`,
@@ -72,8 +72,8 @@ export const amiNotFound = {
     if (!first) return undefined;
     const where = snapshot.subject.region ?? 'this Region';
     const state = ifKnown(first.fact)?.state;
-    const restore = state === undefined || state === 'deregistered' ? restoreFix(snapshot, first.id) : [];
-    const fixes = [otherImageFix(snapshot, uses), ...restore];
+    const restore = state === undefined || state === 'deregistered' ? restoreFix(first.id) : [];
+    const fixes = [otherImageFix(uses), ...restore];
     if (state) {
       return imageFinding(snapshot, uses, undefined, {
         is: state === 'deregistered' ? 'was deregistered' : 'was not built, and cannot launch',
@@ -101,7 +101,7 @@ export const amiNotFound = {
     return imageFinding(snapshot, uses, id, {
       is: `does not exist in ${snapshot.subject.region ?? 'this Region'}`,
       evidence: [GONE],
-      fixes: [otherImageFix(snapshot, uses), ...restoreFix(snapshot, id)],
+      fixes: [otherImageFix(uses), ...restoreFix(id)],
     });
   },
 } satisfies Cause;

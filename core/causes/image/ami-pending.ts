@@ -1,7 +1,7 @@
+import { aws } from '../../model/action.js';
 import { ifKnown } from '../../model/fact.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { type Instant, secondsBetween } from '../../model/time.js';
-import { awsCommand } from '../../text/quote.js';
 import { duration } from '../../text/words.js';
 import type { Cause, Finding } from '../cause.js';
 import { IMAGE } from '../shared/patterns.js';
@@ -19,9 +19,11 @@ function pending(snapshot: Snapshot, uses: ImageUse[], now: Instant, idInMessage
   });
   const wait = {
     summary: 'Wait: Auto Scaling tries again by itself. Put this in the pipeline, before the step that uses the image.',
-    snippet: awsCommand(snapshot.subject, 'ec2 wait image-available', {
-      'image-ids': id?.startsWith('ami-') ? id : 'IMAGE_ID',
-    }),
+    actions: [
+      aws('ec2 wait image-available', {
+        'image-ids': id?.startsWith('ami-') ? id : 'IMAGE_ID',
+      }),
+    ],
   };
   return { ...finding, fixes: [wait, ...finding.fixes] };
 }

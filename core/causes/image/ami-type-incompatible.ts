@@ -1,9 +1,9 @@
+import { aws } from '../../model/action.js';
 import { imageIdOf } from '../../model/launch.js';
 import { noLongerUses } from '../../model/launch-facts.js';
 import { distinct } from '../../model/lists.js';
 import type { Image } from '../../model/resources.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { capitalised, listed } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
 import { goBackFix } from '../shared/last-good.js';
@@ -53,15 +53,17 @@ function evidenceOf({ type, source, reason, image, capabilities }: MisfitUse): s
   return [`${names}, whose ${reason} is ${has}.`, `${type} supports only ${listed(supported)}.`];
 }
 
-function imageFix({ subject }: Snapshot, reason: Reason, image: Partial<Image>): FixDraft {
+function imageFix(reason: Reason, image: Partial<Image>): FixDraft {
   if (reason === 'ENA') {
     return {
       summary:
         'Keep the type, and rebuild the image. Install the ENA driver on an instance and stop it. Enable ENA with this command, then create the image from that instance.',
-      snippet: awsCommand(subject, 'ec2 modify-instance-attribute', {
-        'instance-id': 'INSTANCE_ID',
-        'ena-support': true,
-      }),
+      actions: [
+        aws('ec2 modify-instance-attribute', {
+          'instance-id': 'INSTANCE_ID',
+          'ena-support': true,
+        }),
+      ],
     };
   }
   if (reason === 'boot mode') return { summary: 'Keep the type, and use an image whose boot mode is uefi-preferred.' };
@@ -156,7 +158,7 @@ export const amiTypeIncompatible = {
         ...goBackFix(snapshot, source.overrideTypes ? [] : distinct(faulty.map((use) => use.source))),
         ...dropTypesFix(faulty),
         ...replaceTypesFix(snapshot, faulty),
-        imageFix(snapshot, reason, image),
+        imageFix(reason, image),
       ],
       partial: affectsOnlySomeTypes(snapshot, faulty),
     };
@@ -181,7 +183,7 @@ export const amiTypeIncompatible = {
         ...(mayBeArm ? [armFix] : []),
         ...dropTypesFix(faulty),
         ...replaceTypesFix(snapshot, faulty, { image }),
-        imageFix(snapshot, reason, image),
+        imageFix(reason, image),
       ],
       partial: affectsOnlySomeTypes(snapshot, faulty),
     };

@@ -1,8 +1,8 @@
+import { aws } from '../../model/action.js';
 import { imageIdOf } from '../../model/launch.js';
 import { capabilitiesOf } from '../../model/launch-facts.js';
 import { distinct, groupBy } from '../../model/lists.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { capitalised, listed } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { goBackFix } from '../shared/last-good.js';
@@ -33,20 +33,22 @@ function otherImageFix(snapshot: Snapshot, faulty: readonly TypeUse[], architect
   };
 }
 
-function findTypeFix({ subject }: Snapshot, architecture: string | undefined, imageId: string | undefined): FixDraft {
+function findTypeFix(architecture: string | undefined, imageId: string | undefined): FixDraft {
   if (architecture === undefined) {
     const options = { 'image-ids': imageId ?? 'IMAGE_ID', query: 'Images[].Architecture' };
     return {
       summary: "Use a type of the image's architecture. This shows which that is.",
-      snippet: awsCommand(subject, 'ec2 describe-images', options),
+      actions: [aws('ec2 describe-images', options)],
     };
   }
   return {
     summary: `Keep the image, and use ${KINDS[architecture] ?? `a type that runs ${architecture}`}. This lists them.`,
-    snippet: awsCommand(subject, 'ec2 describe-instance-types', {
-      filters: `Name=processor-info.supported-architecture,Values=${architecture}`,
-      query: 'sort(InstanceTypes[].InstanceType)',
-    }),
+    actions: [
+      aws('ec2 describe-instance-types', {
+        filters: `Name=processor-info.supported-architecture,Values=${architecture}`,
+        query: 'sort(InstanceTypes[].InstanceType)',
+      }),
+    ],
   };
 }
 
@@ -104,7 +106,7 @@ export const architectureMismatch = {
       fixes: [
         ...goBackFix(snapshot, first.source.overrideTypes ? [] : [...bySource.keys()]),
         ...dropTypesFix(faulty),
-        ...(replace.length > 0 ? replace : [findTypeFix(snapshot, imageArchitecture, undefined)]),
+        ...(replace.length > 0 ? replace : [findTypeFix(imageArchitecture, undefined)]),
         otherImageFix(snapshot, faulty, typeArchitecture),
       ],
       partial: affectsOnlySomeTypes(snapshot, faulty),
@@ -132,7 +134,7 @@ export const architectureMismatch = {
       ],
       fixes: [
         ...dropTypesFix(faulty),
-        ...(replace.length > 0 ? replace : [findTypeFix(snapshot, imageArchitecture, imageId)]),
+        ...(replace.length > 0 ? replace : [findTypeFix(imageArchitecture, imageId)]),
         otherImageFix(snapshot, faulty, typeArchitecture),
       ],
       partial: affectsOnlySomeTypes(snapshot, faulty),

@@ -1,3 +1,4 @@
+import { aws } from '../../model/action.js';
 import { type Fact, factOf, ifKnown } from '../../model/fact.js';
 import { failedLaunches } from '../../model/group.js';
 import { imageIdOf, type Source } from '../../model/launch.js';
@@ -5,7 +6,6 @@ import { isLaunchKnown } from '../../model/launch-facts.js';
 import { distinct } from '../../model/lists.js';
 import type { Image } from '../../model/resources.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { capitalised, listed } from '../../text/words.js';
 import type { Finding, FixDraft, Said } from '../cause.js';
 import { goBackFix } from '../shared/last-good.js';
@@ -100,14 +100,16 @@ export function imageFinding(
 }
 
 /** No read says which image should come next, so this lists the account's newest. */
-export function otherImageFix({ subject }: Snapshot, uses: readonly ImageUse[]): FixDraft {
+export function otherImageFix(uses: readonly ImageUse[]): FixDraft {
   const kind = uses[0]?.source.ref.kind === 'configuration' ? 'launch configuration' : 'launch template version';
   return {
     summary: `Name another image in a new ${kind}. This lists the account's five newest.`,
-    snippet: awsCommand(subject, 'ec2 describe-images', {
-      owners: 'self',
-      filters: 'Name=state,Values=available',
-      query: 'sort_by(Images,&CreationDate)[-5:].[ImageId,Name,Architecture]',
-    }),
+    actions: [
+      aws('ec2 describe-images', {
+        owners: 'self',
+        filters: 'Name=state,Values=available',
+        query: 'sort_by(Images,&CreationDate)[-5:].[ImageId,Name,Architecture]',
+      }),
+    ],
   };
 }

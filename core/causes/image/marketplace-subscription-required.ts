@@ -1,6 +1,6 @@
 import { ifKnown } from '../../model/fact.js';
 import { isLaunchKnown } from '../../model/launch-facts.js';
-import type { Cause } from '../cause.js';
+import type { Cause, FixDraft } from '../cause.js';
 import { IMAGE } from '../shared/patterns.js';
 import { LAUNCH_FAULT } from '../traits.js';
 import { imageFinding, imageUses, otherImageFix } from './images.js';
@@ -35,11 +35,11 @@ export const marketplaceSubscriptionRequired = {
     const finding = imageFinding(snapshot, sold.length > 0 ? sold : uses, values.imageId, {
       is: 'needs an AWS Marketplace subscription',
       evidence: ['Each account must accept the terms of a Marketplace product, even a free one.'],
-      fixes: [otherImageFix(snapshot, uses)],
+      fixes: [otherImageFix(uses)],
     });
-    const subscribe = {
+    const subscribe: FixDraft = {
       summary: `Sign in to ${account} and subscribe on the product's Marketplace page. Read its price first.`,
-      snippet: page,
+      actions: page ? [{ kind: 'link', url: page }] : [],
     };
     return { ...finding, facts: { ...finding.facts, productCode }, fixes: [subscribe, ...finding.fixes] };
   },

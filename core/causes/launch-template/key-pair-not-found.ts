@@ -1,8 +1,8 @@
+import { aws } from '../../model/action.js';
 import type { Change } from '../../model/change.js';
 import { factOf } from '../../model/fact.js';
 import { isLaunchKnown } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { capitalised, quoted } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
 import { affectsOnlySomeSources, type ReadSource, readSources, sourceLabel } from '../shared/sources.js';
@@ -34,10 +34,12 @@ function missing(snapshot: Snapshot, users: ReadSource[], name: string | undefin
   };
   const bringBack: FixDraft = {
     summary: 'Import the public key under that name. The template needs no change.',
-    snippet: awsCommand(snapshot.subject, 'ec2 import-key-pair', {
-      'key-name': name,
-      'public-key-material': 'fileb://PUBLIC_KEY_FILE',
-    }),
+    actions: [
+      aws('ec2 import-key-pair', {
+        'key-name': name,
+        'public-key-material': 'fileb://PUBLIC_KEY_FILE',
+      }),
+    ],
   };
   return {
     headline: `${name ? `key pair ${quoted(name)}` : 'the key pair'} does not exist`,

@@ -1,5 +1,5 @@
+import { aws } from '../../model/action.js';
 import { isBeforeDeploy, type Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { capitalised } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
@@ -20,11 +20,13 @@ function compareFix(snapshot: Snapshot): FixDraft {
   if (!source?.ref.id || !good || !bad) return { summary };
   return {
     summary: `${summary} This shows the version that worked and the one that fails.`,
-    snippet: awsCommand(snapshot.subject, 'ec2 describe-launch-template-versions', {
-      'launch-template-id': source.ref.id,
-      versions: [good, bad],
-      query: 'LaunchTemplateVersions[].merge(LaunchTemplateData,{UserData:null,Version:VersionNumber})',
-    }),
+    actions: [
+      aws('ec2 describe-launch-template-versions', {
+        'launch-template-id': source.ref.id,
+        versions: [good, bad],
+        query: 'LaunchTemplateVersions[].merge(LaunchTemplateData,{UserData:null,Version:VersionNumber})',
+      }),
+    ],
   };
 }
 
@@ -58,6 +60,7 @@ export const launchTemplateInvalid = {
     /specified instance type '?(?<instanceType>[\w.-]{1,64})'? is not valid/i,
     /for parameter (?<parameter>[\w.]{1,60}) is invalid/i,
     /invalid value '[^']{0,100}' for (?<parameter>\w{1,60})/i,
+    /must contain the parameter (?<parameter>\w{1,60}(?:\.\w{1,60}){0,4})/i,
     TYPE,
   ],
 

@@ -1,7 +1,7 @@
+import { aws } from '../../model/action.js';
 import type { Source } from '../../model/launch.js';
 import { isLaunchKnown } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { quoted } from '../../text/words.js';
 import type { Cause, Finding, FixDraft, Values } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
@@ -9,24 +9,26 @@ import { goBackFix, isRefreshRunning } from '../shared/last-good.js';
 import { affectsOnlySomeSources, sourceLabel, versionOf } from '../shared/sources.js';
 import { LAUNCH_FAULT } from '../traits.js';
 
-function listVersionsFix({ subject }: Snapshot, template = 'TEMPLATE_ID'): FixDraft {
+function listVersionsFix(template = 'TEMPLATE_ID'): FixDraft {
   const byId = template.startsWith('lt-') || template === 'TEMPLATE_ID';
   return {
     summary: 'Point the group at a version that exists. This lists them, and fails if the whole template is gone.',
-    snippet: awsCommand(subject, 'ec2 describe-launch-template-versions', {
-      [byId ? 'launch-template-id' : 'launch-template-name']: template,
-      query: 'LaunchTemplateVersions[].[VersionNumber,CreateTime]',
-    }),
+    actions: [
+      aws('ec2 describe-launch-template-versions', {
+        [byId ? 'launch-template-id' : 'launch-template-name']: template,
+        query: 'LaunchTemplateVersions[].[VersionNumber,CreateTime]',
+      }),
+    ],
   };
 }
 
-function recreateFix({ subject, group }: Snapshot): FixDraft {
+function recreateFix({ group }: Snapshot): FixDraft {
   const summary = 'Create the template again, and point the group at it. A new template has a new id.';
   const running = group.state === 'known' && group.value.instances.find(({ state }) => state === 'InService');
   if (!running) return { summary };
   return {
     summary: `${summary} This recovers the settings of a running instance.`,
-    snippet: awsCommand(subject, 'ec2 get-launch-template-data', { 'instance-id': running.id }),
+    actions: [aws('ec2 get-launch-template-data', { 'instance-id': running.id })],
   };
 }
 
@@ -40,10 +42,7 @@ function missing(snapshot: Snapshot, sources: Source[], values: Values, evidence
     source?.ref.kind === 'configuration'
       ? [{ summary: 'Create a launch template with the same settings, and point the group at it.' }]
       : // $Latest and $Default always stand for some version, so without a number the whole template is gone.
-        [
-          ...(version ? [...goBackFix(snapshot, sources), listVersionsFix(snapshot, launchTemplate)] : []),
-          recreateFix(snapshot),
-        ];
+        [...(version ? [...goBackFix(snapshot, sources), listVersionsFix(launchTemplate)] : []), recreateFix(snapshot)];
   return {
     headline: `${label} does not exist`,
     evidence,

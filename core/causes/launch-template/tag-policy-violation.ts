@@ -1,6 +1,6 @@
+import { aws } from '../../model/action.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { tagValue } from '../../model/tags.js';
-import { awsCommand } from '../../text/quote.js';
 import { capitalised, quoted } from '../../text/words.js';
 import type { Cause } from '../cause.js';
 import { unlessOtherCall } from '../shared/call-context.js';
@@ -54,11 +54,13 @@ export const tagPolicyViolation = {
       fixes: [
         {
           summary: `Give ${tagKey ? tag : 'the tag'} a value that the policy allows. This shows the policy.`,
-          snippet: awsCommand({}, 'organizations describe-effective-policy', {
-            'policy-type': 'TAG_POLICY',
-            query: 'EffectivePolicy.PolicyContent',
-            output: 'text',
-          }),
+          actions: [
+            aws('organizations describe-effective-policy', {
+              'policy-type': 'TAG_POLICY',
+              query: 'EffectivePolicy.PolicyContent',
+              output: 'text',
+            }),
+          ],
         },
         { summary: "If the value is right, ask the organization's administrator to add it to the policy." },
       ],

@@ -1,10 +1,10 @@
+import { aws } from '../../model/action.js';
 import type { Change } from '../../model/change.js';
 import { ifKnown, lookUp } from '../../model/fact.js';
 import type { Source } from '../../model/launch.js';
 import { capabilitiesOf, isLaunchKnown, noLongerUses } from '../../model/launch-facts.js';
 import { distinct } from '../../model/lists.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { capitalised, listed } from '../../text/words.js';
 import type { Cause, Finding, FixDraft, Said } from '../cause.js';
 import { wasCompared } from '../image/misfits.js';
@@ -47,14 +47,16 @@ function optimizationOff(sources: readonly (Source | undefined)[]): Change[] {
 const TURN_OFF = 'Turn EBS optimization off. Types that have it by default keep it.';
 const namesOf = (uses: readonly Use[]): string => listed(distinct(uses.map(({ type }) => type)), 3);
 
-function offeredFix({ subject }: Snapshot, type: string | undefined, lead: string): FixDraft {
+function offeredFix(type: string | undefined, lead: string): FixDraft {
   const size = type?.match(/\.(nano|micro|small|medium|\d*x?large)$/)?.[1];
   return {
     summary: `${lead} a type that the Region offers. This lists them.`,
-    snippet: awsCommand(subject, 'ec2 describe-instance-type-offerings', {
-      filters: size ? `Name=instance-type,Values=*.${size}` : undefined,
-      query: 'sort(InstanceTypeOfferings[].InstanceType)',
-    }),
+    actions: [
+      aws('ec2 describe-instance-type-offerings', {
+        filters: size ? `Name=instance-type,Values=*.${size}` : undefined,
+        query: 'sort(InstanceTypeOfferings[].InstanceType)',
+      }),
+    ],
   };
 }
 
@@ -90,7 +92,7 @@ function found(snapshot: Snapshot, absent: Use[], unoptimized: Use[]): Finding {
       ...dropTypesFix(faulty),
       ...replace,
       ...goBackFix(snapshot, sources.some((source) => source.overrideTypes) ? [] : sources),
-      ...(absent.length > 0 && replace.length === 0 ? [offeredFix(snapshot, absent[0]?.type, 'Use')] : []),
+      ...(absent.length > 0 && replace.length === 0 ? [offeredFix(absent[0]?.type, 'Use')] : []),
     ],
     partial: affectsOnlySomeTypes(snapshot, faulty),
   };
@@ -107,15 +109,17 @@ function suspects(snapshot: Snapshot, { values }: Said): { what: string; fix: Fi
     what: 'The image is built for another CPU architecture than the type: arm64 against x86_64.',
     fix: {
       summary: "If the image's architecture is not the type's, change one of them. This shows the image's.",
-      snippet: awsCommand(snapshot.subject, 'ec2 describe-images', {
-        'image-ids': readSources(snapshot)[0]?.settings.imageId?.match(/^ami-\w+$/)?.[0] ?? 'IMAGE_ID',
-        query: 'Images[].Architecture',
-      }),
+      actions: [
+        aws('ec2 describe-images', {
+          'image-ids': readSources(snapshot)[0]?.settings.imageId?.match(/^ami-\w+$/)?.[0] ?? 'IMAGE_ID',
+          query: 'Images[].Architecture',
+        }),
+      ],
     },
   };
   const region = {
     what: 'The Region does not offer the instance type.',
-    fix: offeredFix(snapshot, values.instanceType ?? uses[0]?.type, 'If the Region does not offer the type, use'),
+    fix: offeredFix(values.instanceType ?? uses[0]?.type, 'If the Region does not offer the type, use'),
   };
   const optimization = {
     what: 'EBS optimization is on for a type that does not support it, such as t2.',

@@ -1,6 +1,8 @@
+import type { Action } from '../../model/action.js';
+import { aws } from '../../model/action.js';
+import { toolOf } from '../../model/dialect.js';
 import { factOf, lookUp } from '../../model/fact.js';
-import { groupOf, type Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
+import { groupOf, isBeforeDeploy, type Snapshot } from '../../model/snapshot.js';
 import { listed, quoted } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
@@ -27,12 +29,22 @@ function detachFix(setting: 'targetGroups' | 'loadBalancers', from: string[], id
   };
 }
 
-function findAttachmentFix(snapshot: Snapshot): FixDraft {
+/** It keeps the instances behind the load balancer, which detaching does not. */
+function targetTypeFix(snapshot: Snapshot, faulty: readonly string[]): FixDraft[] {
+  const actions = faulty.flatMap((id): Action[] => {
+    const { name = id, targetType: from = 'instance' } = lookUp(snapshot.targetGroups, id) ?? {};
+    return from === 'instance' ? [] : [{ kind: 'instance-targets', name, from }];
+  });
+  if (actions.length < faulty.length || !toolOf(snapshot.dialect)) return [];
+  const summary =
+    'Give the target group the target type "instance", unless other targets use it. One that exists is replaced, so it needs a new name.';
+  return [{ summary, actions }];
+}
+
+function findAttachmentFix(): FixDraft {
   return {
     summary: 'List what is attached. Detach whatever is deleted or in another VPC, then attach a valid one.',
-    snippet: awsCommand(snapshot.subject, 'autoscaling describe-traffic-sources', {
-      'auto-scaling-group-name': snapshot.subject.group ?? 'GROUP',
-    }),
+    actions: [aws('autoscaling describe-traffic-sources')],
   };
 }
 
@@ -64,6 +76,8 @@ export const loadBalancerInvalid = {
     const [first] = faulty;
     if (first === undefined) return undefined;
     const vpc = areDifferentVpcs(lookUp(snapshot.targetGroups, first)?.vpc, vpcOf(snapshot)) && vpcOf(snapshot);
+    const detach = detachFix('targetGroups', all, faulty, listed(faulty.map(targetGroupName)));
+    const retype = targetTypeFix(snapshot, faulty);
     return {
       headline: `target group ${targetGroupName(first)} ${faultOf(snapshot, first)}`,
       evidence: [
@@ -72,7 +86,7 @@ export const loadBalancerInvalid = {
         'A launch fails if the instance cannot join every attached target group.',
       ],
       facts: { targetGroup: first },
-      fixes: [detachFix('targetGroups', all, faulty, listed(faulty.map(targetGroupName)))],
+      fixes: isBeforeDeploy(snapshot) ? [...retype, detach] : [detach, ...retype],
     };
   },
 
@@ -104,7 +118,7 @@ export const loadBalancerInvalid = {
           ? 'A deleted target group stays attached. One that is created again has a new ARN.'
           : 'It is deleted, is not in the same network as the instances, or does not accept instance targets.',
       ],
-      fixes: [...detach, findAttachmentFix(snapshot)],
+      fixes: [...detach, findAttachmentFix()],
     };
   },
 } satisfies Cause;

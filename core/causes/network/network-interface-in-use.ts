@@ -1,11 +1,13 @@
+import { aws } from '../../model/action.js';
+import type { Change } from '../../model/change.js';
 import { ifKnown, lookUp } from '../../model/fact.js';
 import { capacityOf } from '../../model/group.js';
 import { isLaunchKnown } from '../../model/launch-facts.js';
 import { distinct } from '../../model/lists.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { aloneOrInLaunch, unlessOtherCall } from '../shared/call-context.js';
+import { readSources } from '../shared/sources.js';
 import { LAUNCH_FAULT } from '../traits.js';
 
 /** Each source's pinned interface, or undefined where it has none. */
@@ -17,9 +19,11 @@ function unpinFix(snapshot: Snapshot, id: string | undefined): FixDraft {
   return {
     summary:
       'Remove the interface from the launch template, and give the group subnets. Each instance then gets its own address.',
-    changes: snapshot.launch.sources
-      .filter(({ settings }) => id !== undefined && ifKnown(settings)?.networkInterface === id)
-      .map(({ key }) => ({ setting: 'networkInterface', of: key, from: id ?? null, to: null })),
+    changes: readSources(snapshot).flatMap(({ source, settings }): Change[] => {
+      if (id === undefined || settings.networkInterface !== id) return [];
+      const networkInterface = Math.max(0, settings.interfaces?.findIndex((one) => one.id === id) ?? 0);
+      return [{ setting: 'networkInterface', of: source.key, networkInterface, from: id, to: null }];
+    }),
   };
 }
 
@@ -71,12 +75,14 @@ export const networkInterfaceInUse = {
         }
       : {
           summary: `Free the interface by terminating ${holder ?? 'the instance that holds it'}. If a deploy creates the new group first (create_before_destroy), turn that off.`,
-          snippet: holder
-            ? undefined
-            : awsCommand(snapshot.subject, 'ec2 describe-network-interfaces', {
-                'network-interface-ids': id ?? 'INTERFACE_ID',
-                query: 'NetworkInterfaces[].Attachment',
-              }),
+          actions: holder
+            ? []
+            : [
+                aws('ec2 describe-network-interfaces', {
+                  'network-interface-ids': id ?? 'INTERFACE_ID',
+                  query: 'NetworkInterfaces[].Attachment',
+                }),
+              ],
         };
     return {
       headline: `${id ? `network interface ${id}` : "the launch template's network interface"} is held by ${holder ?? 'another instance'}`,

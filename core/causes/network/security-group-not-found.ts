@@ -74,7 +74,7 @@ export const securityGroupNotFound = {
         `No VPC of this account in ${snapshot.subject.region ?? 'the Region'} has ${gone.length === 1 ? 'it' : 'them'}. A security group that is created again gets a new id.`,
       ],
       facts: { securityGroup: gone[0], vpc },
-      fixes: [chooseSecurityGroupFix(snapshot, vpc), ...dropSecurityGroupsFix(snapshot, gone)],
+      fixes: [chooseSecurityGroupFix(vpc), ...dropSecurityGroupsFix(snapshot, gone)],
     };
   },
 
@@ -95,7 +95,7 @@ export const securityGroupNotFound = {
           ? ['EC2 looked in the default VPC. It does that when the group names no subnet, or an id is given as a name.']
           : []),
       ],
-      fixes: [chooseSecurityGroupFix(snapshot, vpc), ...dropSecurityGroupsFix(snapshot, named ? [named] : [])],
+      fixes: [chooseSecurityGroupFix(vpc), ...dropSecurityGroupsFix(snapshot, named ? [named] : [])],
     };
   },
 } satisfies Cause;

@@ -1,7 +1,7 @@
+import { aws } from '../../model/action.js';
 import { ifKnown, lookUp } from '../../model/fact.js';
 import { isLaunchKnown } from '../../model/launch-facts.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import type { Cause, FixDraft, Said } from '../cause.js';
 import { SUBNET } from '../shared/patterns.js';
 import { LAUNCH_FAULT } from '../traits.js';
@@ -36,11 +36,9 @@ function fixes(snapshot: Snapshot, ids: string[], vpc: string | undefined): FixD
   const real = vpc?.startsWith('vpc-') && ids.length > 0 && ids.every((id) => id.startsWith('sg-'));
   const associate: FixDraft = {
     summary: `Or associate the security group with ${vpc}. That does not work for a default security group or a default VPC.`,
-    snippet: ids
-      .map((id) => awsCommand(snapshot.subject, 'ec2 associate-security-group-vpc', { 'group-id': id, 'vpc-id': vpc }))
-      .join('\n'),
+    actions: ids.map((id) => aws('ec2 associate-security-group-vpc', { 'group-id': id, 'vpc-id': vpc })),
   };
-  return [chooseSecurityGroupFix(snapshot, vpc), ...dropSecurityGroupsFix(snapshot, ids), ...(real ? [associate] : [])];
+  return [chooseSecurityGroupFix(vpc), ...dropSecurityGroupsFix(snapshot, ids), ...(real ? [associate] : [])];
 }
 
 export const securityGroupWrongVpc = {

@@ -1,10 +1,11 @@
+import { aws } from '../../model/action.js';
 import type { Change } from '../../model/change.js';
 import { ifKnown } from '../../model/fact.js';
 import { distinct } from '../../model/lists.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { listed, quoted } from '../../text/words.js';
 import type { FixDraft } from '../cause.js';
+import { readSources } from '../shared/sources.js';
 
 export const SECURITY_GROUP = /\b(?<securityGroup>sg-[0-9a-f]{8,17})\b/i;
 
@@ -20,20 +21,28 @@ export function securityGroupLabels(ids: readonly string[]): string {
   );
 }
 
-/** The edits that rewrite each source's list, for the sources whose list it changes. */
+/** The edits that rewrite each list of security groups, for the lists that it changes. */
 export function rewriteSecurityGroups(
   snapshot: Snapshot,
   rewrite: (id: string) => string[],
 ): (Change & { to: string[] })[] {
-  return snapshot.launch.sources.flatMap(({ key, settings }) => {
-    const from = ifKnown(settings)?.securityGroups ?? [];
-    const to = distinct(from.flatMap(rewrite));
-    const same = to.length === from.length && to.every((id, i) => id === from[i]);
-    return same ? [] : [{ setting: 'securityGroups' as const, of: key, from, to }];
+  return readSources(snapshot).flatMap(({ source, settings: { interfaces = [], securityGroups } }) => {
+    // EC2 takes security groups on the template or on its interfaces, never on both.
+    const lists = interfaces.some((one) => one.securityGroups.length > 0)
+      ? interfaces.map((one, networkInterface) => ({ networkInterface, from: one.securityGroups }))
+      : [{ from: securityGroups }];
+    return lists
+      .map((list) => ({
+        setting: 'securityGroups' as const,
+        of: source.key,
+        ...list,
+        to: distinct(list.from.flatMap(rewrite)),
+      }))
+      .filter(({ from, to }) => JSON.stringify(from) !== JSON.stringify(to));
   });
 }
 
-/** None if a source would be left without a group: EC2 would then use the VPC's default one. */
+/** None if a source or an interface would be left without a group: EC2 would then use the VPC's default one. */
 export function dropSecurityGroupsFix(snapshot: Snapshot, ids: readonly string[]): FixDraft[] {
   const changes = rewriteSecurityGroups(snapshot, (id) => (ids.includes(id) ? [] : [id]));
   if (changes.length === 0 || changes.some(({ to }) => to.length === 0)) return [];
@@ -41,13 +50,15 @@ export function dropSecurityGroupsFix(snapshot: Snapshot, ids: readonly string[]
   return [{ summary, changes, notChecked: ['rules'] }];
 }
 
-export function chooseSecurityGroupFix(snapshot: Snapshot, vpc: string | undefined): FixDraft {
+export function chooseSecurityGroupFix(vpc: string | undefined): FixDraft {
   return {
     summary: `Name a security group of ${vpc ?? "the subnets' VPC"} instead, by its id. This lists them.`,
-    snippet: awsCommand(snapshot.subject, 'ec2 describe-security-groups', {
-      filters: vpc?.startsWith('vpc-') ? `Name=vpc-id,Values=${vpc}` : undefined,
-      query: 'SecurityGroups[].[GroupId,GroupName,VpcId]',
-      output: 'table',
-    }),
+    actions: [
+      aws('ec2 describe-security-groups', {
+        filters: vpc?.startsWith('vpc-') ? `Name=vpc-id,Values=${vpc}` : undefined,
+        query: 'SecurityGroups[].[GroupId,GroupName,VpcId]',
+        output: 'table',
+      }),
+    ],
   };
 }

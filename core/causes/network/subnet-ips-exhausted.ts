@@ -1,8 +1,8 @@
+import { aws } from '../../model/action.js';
 import { lookUp } from '../../model/fact.js';
 import { capacityOf } from '../../model/group.js';
 import { distinct } from '../../model/lists.js';
 import { groupOf, isBeforeDeploy, type Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { counted, listed } from '../../text/words.js';
 import type { Cause, FixDraft, Said } from '../cause.js';
 import { unlessOtherCall } from '../shared/call-context.js';
@@ -35,7 +35,7 @@ function swapFix(snapshot: Snapshot, full: readonly string[]): FixDraft[] {
   const names = listed(added.map(({ id, zone, freeAddresses }) => `${id} (${zone}, ${freeAddresses} free)`));
   return [
     {
-      summary: `Use ${names} instead of ${listed(full)}. Auto Scaling may replace instances to balance the zones.`,
+      summary: `Use ${names} instead of ${listed(full)}.`,
       changes: [
         { setting: 'subnets', from, to: [...from.filter((id) => !full.includes(id)), ...added.map(({ id }) => id)] },
       ],
@@ -51,10 +51,12 @@ function fixes(snapshot: Snapshot, full: readonly string[]): FixDraft[] {
     ...swap,
     {
       summary: 'List the detached network interfaces, which still hold addresses. Delete those that nobody needs.',
-      snippet: awsCommand(snapshot.subject, 'ec2 describe-network-interfaces', {
-        filters: [`Name=subnet-id,Values=${full.join(',') || 'SUBNET_ID'}`, 'Name=status,Values=available'],
-        query: 'NetworkInterfaces[].[NetworkInterfaceId,Description]',
-      }),
+      actions: [
+        aws('ec2 describe-network-interfaces', {
+          filters: [`Name=subnet-id,Values=${full.join(',') || 'SUBNET_ID'}`, 'Name=status,Values=available'],
+          query: 'NetworkInterfaces[].[NetworkInterfaceId,Description]',
+        }),
+      ],
     },
     ...(swap.length > 0
       ? []

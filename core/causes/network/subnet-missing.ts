@@ -1,6 +1,6 @@
+import { aws } from '../../model/action.js';
 import { factOf, ifKnown, isAbsent } from '../../model/fact.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { unlessOtherCall } from '../shared/call-context.js';
@@ -22,11 +22,13 @@ function chooseSubnetsFix(snapshot: Snapshot): FixDraft {
       .find(Boolean);
   return {
     summary: `Choose the group's subnets from those that exist${vpc ? ` in ${vpc}` : ''}. This lists them.`,
-    snippet: awsCommand(snapshot.subject, 'ec2 describe-subnets', {
-      filters: vpc?.startsWith('vpc-') ? `Name=vpc-id,Values=${vpc}` : undefined,
-      query: 'Subnets[].[SubnetId,VpcId,AvailabilityZone,AvailableIpAddressCount]',
-      output: 'table',
-    }),
+    actions: [
+      aws('ec2 describe-subnets', {
+        filters: vpc?.startsWith('vpc-') ? `Name=vpc-id,Values=${vpc}` : undefined,
+        query: 'Subnets[].[SubnetId,VpcId,AvailabilityZone,AvailableIpAddressCount]',
+        output: 'table',
+      }),
+    ],
   };
 }
 

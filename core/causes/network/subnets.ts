@@ -1,5 +1,7 @@
 import { lookUp } from '../../model/fact.js';
+import { zonesOf } from '../../model/launch-facts.js';
 import { distinct } from '../../model/lists.js';
+import type { Subnet } from '../../model/resources.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { listed } from '../../text/words.js';
 import type { Finding, FixDraft, Said } from '../cause.js';
@@ -34,6 +36,21 @@ export function dropSubnetsFix(snapshot: Snapshot, ids: readonly string[]): FixD
     {
       summary: `Remove ${subnetLabels(snapshot, ids)} from the group.${after}`,
       changes: [{ setting: 'subnets', from, to }],
+    },
+  ];
+}
+
+/** The fix that trades subnets for a spare one in a new zone, so that the group keeps its spread. */
+export function swapSubnetsFix(snapshot: Snapshot, ids: readonly string[], spares: readonly Subnet[]): FixDraft[] {
+  const from = groupOf(snapshot)?.subnets ?? [];
+  const spare = spares.find(({ zone = '' }) => !zonesOf(snapshot).includes(zone));
+  if (!spare) return [];
+  return [
+    {
+      summary: `Use ${subnetLabels(snapshot, [spare.id])} instead of ${subnetLabels(snapshot, ids)}.`,
+      changes: [{ setting: 'subnets', from, to: [...from.filter((id) => !ids.includes(id)), spare.id] }],
+      checked: ['VPC', 'free addresses', 'zones'],
+      notChecked: ['routes', 'load balancer zones'],
     },
   ];
 }

@@ -1,8 +1,8 @@
+import { aws } from '../../model/action.js';
 import { lookUp } from '../../model/fact.js';
 import { allTypes, isOffered, noLongerUses, subnetsIn, zonesOf } from '../../model/launch-facts.js';
 import { distinct } from '../../model/lists.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
 import type { Cause, FixDraft, Said } from '../cause.js';
 import { FAILED_ZONE, failedZones, noLongerUsesZones, OTHER_ZONES, otherZones } from '../shared/failed-where.js';
@@ -10,23 +10,22 @@ import { TYPE } from '../shared/patterns.js';
 import { spareSubnets } from '../shared/spare-subnets.js';
 import { dropTypesFix, replaceTypesFix, runsType, usesOf } from '../shared/type-fixes.js';
 import { LAUNCH_FAULT } from '../traits.js';
-import { dropSubnetsFix, inSomeZones } from './subnets.js';
+import { dropSubnetsFix, inSomeZones, swapSubnetsFix } from './subnets.js';
 
 /** The edit that leaves the zones: it drops their subnets, or moves the group if it has no others. */
 function leaveZonesFix(snapshot: Snapshot, bad: string[], offering: string[], said: Said | undefined): FixDraft[] {
   const group = groupOf(snapshot);
   const failedIn = said?.failures.map(({ subnet, zone = '' }) => (bad.includes(zone) ? subnet : undefined)) ?? [];
-  const drop = dropSubnetsFix(
-    snapshot,
-    distinct([...subnetsIn(snapshot, bad), ...failedIn]).filter((id) => group?.subnets.includes(id)),
-  );
-  if (drop.length > 0) return drop;
+  const leaving = distinct([...subnetsIn(snapshot, bad), ...failedIn]).filter((id) => group?.subnets.includes(id));
+  const spares = spareSubnets(snapshot).filter(({ zone = '' }) => offering.includes(zone));
+  const drop = dropSubnetsFix(snapshot, leaving);
+  if (drop.length > 0) return [...swapSubnetsFix(snapshot, leaving, spares), ...drop];
   const kept = group?.zones.filter((zone) => !bad.includes(zone)) ?? [];
   if (group?.subnets.length === 0 && kept.length > 0) {
     const summary = `Remove ${listed(bad)} from the group's zones.`;
     return [{ summary, changes: [{ setting: 'availabilityZones', from: group.zones, to: kept }] }];
   }
-  const spare = spareSubnets(snapshot).find(({ zone = '' }) => offering.includes(zone));
+  const [spare] = spares;
   if (group && spare) {
     return [
       {
@@ -41,10 +40,12 @@ function leaveZonesFix(snapshot: Snapshot, bad: string[], offering: string[], sa
   return [
     {
       summary: `Remove the subnets in ${bad.length > 0 ? listed(bad) : 'that zone'} from the group. The command finds them.${instead}`,
-      snippet: awsCommand(snapshot.subject, 'ec2 describe-subnets', {
-        filters: bad.length > 0 ? `Name=availability-zone,Values=${bad.join(',')}` : undefined,
-        query: 'Subnets[].[SubnetId,VpcId,AvailabilityZone]',
-      }),
+      actions: [
+        aws('ec2 describe-subnets', {
+          filters: bad.length > 0 ? `Name=availability-zone,Values=${bad.join(',')}` : undefined,
+          query: 'Subnets[].[SubnetId,VpcId,AvailabilityZone]',
+        }),
+      ],
     },
   ];
 }
@@ -131,11 +132,13 @@ export const typeNotInAz = {
           : [
               {
                 summary: 'Or use a type that the zone offers. This lists them.',
-                snippet: awsCommand(snapshot.subject, 'ec2 describe-instance-type-offerings', {
-                  'location-type': 'availability-zone',
-                  filters: `Name=location,Values=${bad[0] ?? 'ZONE'}`,
-                  query: 'InstanceTypeOfferings[].InstanceType',
-                }),
+                actions: [
+                  aws('ec2 describe-instance-type-offerings', {
+                    'location-type': 'availability-zone',
+                    filters: `Name=location,Values=${bad[0] ?? 'ZONE'}`,
+                    query: 'InstanceTypeOfferings[].InstanceType',
+                  }),
+                ],
               },
             ]),
       ],

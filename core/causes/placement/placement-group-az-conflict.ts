@@ -1,8 +1,8 @@
+import { aws } from '../../model/action.js';
 import type { Change } from '../../model/change.js';
 import { lookUp } from '../../model/fact.js';
 import { allTypes, isOffered, subnetsIn, zonesOf } from '../../model/launch-facts.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
 import type { Cause, FixDraft, Said } from '../cause.js';
 import { LAUNCH_FAULT } from '../traits.js';
@@ -86,9 +86,11 @@ export const placementGroupAzConflict = {
     if (movedOn || (zones.length === 1 && zones[0] === pinned)) return undefined;
     const findZone: FixDraft = {
       summary: "Find the zone of the placement group's instances, and keep only that zone's subnets.",
-      snippet: awsCommand(snapshot.subject, 'ec2 describe-instances', {
-        query: 'Reservations[].Instances[?Placement.GroupName].Placement[]',
-      }),
+      actions: [
+        aws('ec2 describe-instances', {
+          query: 'Reservations[].Instances[?Placement.GroupName].Placement[]',
+        }),
+      ],
     };
     return {
       headline: `the cluster placement group is tied to ${pinned ?? 'another zone'}`,

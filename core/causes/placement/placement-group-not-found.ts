@@ -1,6 +1,6 @@
+import { aws } from '../../model/action.js';
 import { isLaunchKnown } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { quoted } from '../../text/words.js';
 import type { Cause, Finding } from '../cause.js';
 import { LAUNCH_FAULT } from '../traits.js';
@@ -16,9 +16,7 @@ function missing(snapshot: Snapshot, name: string | undefined, evidence: string)
       removePlacementFix(snapshot, name, 'EC2 then chooses where to place the instances'),
       {
         summary: 'Create the placement group again, with the strategy that it had: spread, partition or cluster.',
-        snippet: create
-          ? awsCommand(snapshot.subject, 'ec2 create-placement-group', { 'group-name': name, strategy: 'STRATEGY' })
-          : undefined,
+        actions: create ? [aws('ec2 create-placement-group', { 'group-name': name, strategy: 'STRATEGY' })] : [],
       },
     ],
   };

@@ -5,7 +5,12 @@ import { LAUNCH_FAULT } from '../traits.js';
 export function supportCaseFix(summary: string): FixDraft {
   return {
     summary: `${summary} An "Account and billing" case is free on every plan.`,
-    snippet: 'https://support.console.aws.amazon.com/support/home#/case/create?issueType=customer-service',
+    actions: [
+      {
+        kind: 'link',
+        url: 'https://support.console.aws.amazon.com/support/home#/case/create?issueType=customer-service',
+      },
+    ],
   };
 }
 

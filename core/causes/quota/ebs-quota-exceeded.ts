@@ -1,9 +1,9 @@
+import { aws } from '../../model/action.js';
 import { ifKnown, lookUp } from '../../model/fact.js';
 import type { Volume } from '../../model/launch.js';
 import { imageOf } from '../../model/launch-facts.js';
 import { distinct } from '../../model/lists.js';
 import type { Need, Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
 import type { Cause, FixDraft, Said } from '../cause.js';
 import { aloneOrInLaunch } from '../shared/call-context.js';
@@ -99,7 +99,7 @@ export const ebsQuotaExceeded = {
       const to = limit === undefined ? undefined : quotaToRequest(snapshot, type, unit, limit);
       return {
         summary: `Raise the ${type} quota${to ? ` to ${to} ${unit}` : ''}. The request is free.`,
-        snippet: raiseCommand(snapshot, 'ebs', code, to ?? unit.toUpperCase()),
+        actions: [raiseCommand('ebs', code, to ?? unit.toUpperCase())],
       };
     });
     const codes = Object.entries(CODES[unit]);
@@ -109,7 +109,7 @@ export const ebsQuotaExceeded = {
         4,
         'or',
       )}.`,
-      snippet: raiseCommand(snapshot, 'ebs', 'QUOTA_CODE', unit.toUpperCase()),
+      actions: [raiseCommand('ebs', 'QUOTA_CODE', unit.toUpperCase())],
     };
     const limit = value ?? limitInMessage;
     const resource = unit === 'TiB' ? 'storage' : 'IOPS';
@@ -121,11 +121,13 @@ export const ebsQuotaExceeded = {
       fixes: [
         {
           summary: 'List the unattached volumes, and delete those that nobody needs. That also lowers the bill.',
-          snippet: awsCommand(snapshot.subject, 'ec2 describe-volumes', {
-            filters: ['Name=status,Values=available', ...(only ? [`Name=volume-type,Values=${only.type}`] : [])],
-            query: 'Volumes[].[VolumeId,Size,CreateTime]',
-            output: 'table',
-          }),
+          actions: [
+            aws('ec2 describe-volumes', {
+              filters: ['Name=status,Values=available', ...(only ? [`Name=volume-type,Values=${only.type}`] : [])],
+              query: 'Volumes[].[VolumeId,Size,CreateTime]',
+              output: 'table',
+            }),
+          ],
         },
         ...(raise.length > 0 ? raise : [raiseSome]),
       ],

@@ -24,9 +24,7 @@ export const fleetQuotaExceeded = {
     const unread = quotas.filter(({ value }) => value === undefined);
     const ruledOut = quotas.length > 0 && unread.length === 0;
     const raise =
-      quotas.length > 0
-        ? unread.map((quota) => raiseQuotaFix(snapshot, quota))
-        : [raiseSomeQuotaFix(snapshot, market, 0)];
+      quotas.length > 0 ? unread.map((quota) => raiseQuotaFix(snapshot, quota)) : [raiseSomeQuotaFix(market, 0)];
     return {
       headline: `AWS refuses fleet requests: ${ruledOut ? 'the account may be restricted' : 'a vCPU quota may be 0, or the account restricted'}`,
       evidence: [

@@ -1,9 +1,9 @@
+import { aws } from '../../model/action.js';
 import { catalogueTypes } from '../../model/instance-catalogue.js';
 import { capabilitiesOf } from '../../model/launch-facts.js';
 import { distinct } from '../../model/lists.js';
 import type { InstanceType } from '../../model/resources.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { onlyInLaunch } from '../shared/call-context.js';
@@ -41,10 +41,12 @@ function eligibleTypeFix(snapshot: Snapshot, faulty: TypeUse[]): FixDraft[] {
     summary: fix
       ? 'Or choose from the types that this account may launch.'
       : `Use an eligible type, such as ${listed(usual, 8, 'or')}. This lists the eligible types for this account.`,
-    snippet: awsCommand(snapshot.subject, 'ec2 describe-instance-types', {
-      filters: 'Name=free-tier-eligible,Values=true',
-      query: 'InstanceTypes[].InstanceType',
-    }),
+    actions: [
+      aws('ec2 describe-instance-types', {
+        filters: 'Name=free-tier-eligible,Values=true',
+        query: 'InstanceTypes[].InstanceType',
+      }),
+    ],
   };
   return fix ? [fix, list] : [list];
 }

@@ -68,7 +68,7 @@ export const onDemandQuotaExceeded = {
       fixes:
         quotas.length > 0
           ? quotas.map((quota) => raiseQuotaFix(snapshot, quota, limitInMessage))
-          : [raiseSomeQuotaFix(snapshot, 'On-Demand', limitInMessage)],
+          : [raiseSomeQuotaFix('On-Demand', limitInMessage)],
       basis: same.length > 0 ? 'confirmed' : 'message-only',
     };
   },

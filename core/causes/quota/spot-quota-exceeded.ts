@@ -46,7 +46,7 @@ export const spotQuotaExceeded = {
         'The quota counts the vCPUs of Spot Instances and open Spot requests in this account and Region. For GPU families it often starts at 0.',
       ],
       facts: { quotaCode: only?.code, quota: only?.value },
-      fixes: [...(raise.length > 0 ? raise : [raiseSomeQuotaFix(snapshot, 'Spot')]), onDemandFix(snapshot)],
+      fixes: [...(raise.length > 0 ? raise : [raiseSomeQuotaFix('Spot')]), onDemandFix(snapshot)],
     };
   },
 } satisfies Cause;

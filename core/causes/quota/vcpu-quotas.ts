@@ -1,9 +1,9 @@
+import { type Action, aws } from '../../model/action.js';
 import { lookUp } from '../../model/fact.js';
 import { capacityOf } from '../../model/group.js';
 import { allTypes, capabilitiesOf } from '../../model/launch-facts.js';
 import { groupBy } from '../../model/lists.js';
 import { groupOf, type Need, type Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { counted, listed } from '../../text/words.js';
 import type { Finding, FixDraft, Said } from '../cause.js';
 
@@ -62,8 +62,8 @@ export function quotaNeeds(snapshot: Snapshot, market: Market): Need[] {
   return vcpuQuotas(snapshot, market).map(({ code }): Need => `quota:ec2:${code}`);
 }
 
-export function raiseCommand(snapshot: Snapshot, service: string, code: string, value: number | string): string {
-  return awsCommand(snapshot.subject, 'service-quotas request-service-quota-increase', {
+export function raiseCommand(service: string, code: string, value: number | string): Action {
+  return aws('service-quotas request-service-quota-increase', {
     'service-code': service,
     'quota-code': code,
     'desired-value': value,
@@ -89,7 +89,7 @@ export function raiseQuotaFix(snapshot: Snapshot, quota: VcpuQuota, limitInMessa
   const fit = each > 0 ? instancesToFit(snapshot) : undefined;
   const ask = (value: number | undefined, reason: string): FixDraft => ({
     summary: `Raise the ${quota.market} quota for ${quota.family} types${value ? ` to ${value} vCPUs` : ''}. ${reason} The request is free. AWS can take from minutes to days.`,
-    snippet: raiseCommand(snapshot, 'ec2', quota.code, value ?? 'VCPUS'),
+    actions: [raiseCommand('ec2', quota.code, value ?? 'VCPUS')],
     notChecked: ['what other instances use', 'open requests'],
   });
   if (!fit)
@@ -104,11 +104,11 @@ export function raiseQuotaFix(snapshot: Snapshot, quota: VcpuQuota, limitInMessa
 }
 
 /** The fix for when the type, and so the quota, is not known. */
-export function raiseSomeQuotaFix(snapshot: Snapshot, market: Market, limit?: number): FixDraft {
+export function raiseSomeQuotaFix(market: Market, limit?: number): FixDraft {
   const others = FAMILIES.slice(0, 4).map(({ name, codes }) => `${codes[market]} for ${name}`);
   return {
     summary: `Raise the ${market} vCPU quota of the type's family. This command is for Standard types (A, C, D, H, I, M, R, T, Z). Use ${listed(others)}.`,
-    snippet: raiseCommand(snapshot, 'ec2', STANDARD_CODES[market], limit === undefined ? 'VCPUS' : doubled(limit)),
+    actions: [raiseCommand('ec2', STANDARD_CODES[market], limit === undefined ? 'VCPUS' : doubled(limit))],
     notChecked: ['how many vCPUs the group needs'],
   };
 }

@@ -1,7 +1,11 @@
+import { isSameTemplate } from '../../model/launch.js';
+import type { Refresh } from '../../model/refresh.js';
 import { stoppedAt } from '../../model/refresh.js';
 import type { Snapshot } from '../../model/snapshot.js';
+import { groupOf } from '../../model/snapshot.js';
 import type { Instant } from '../../model/time.js';
 import { quoted } from '../../text/words.js';
+import { versionOf } from '../shared/sources.js';
 import type { Trait } from '../traits.js';
 import { type Episode, type StoppedDeploy, stackOf } from './episodes.js';
 import { atTime } from './sentences.js';
@@ -23,7 +27,7 @@ export function stopSentence(stopped: StoppedDeploy, now: Instant): string {
 }
 
 /** Who takes the new instances away again: Auto Scaling, the stack, or nobody. */
-export function rollbackSentences(snapshot: Snapshot, { refresh, undo }: Episode, now: Instant): string[] {
+function whoRollsBack(snapshot: Snapshot, { refresh, undo }: Episode, now: Instant): string[] {
   const stack = stackOf(snapshot);
   if (undo) {
     const by = `Stack ${quoted(stack ?? '')}`;
@@ -48,8 +52,23 @@ export function rollbackSentences(snapshot: Snapshot, { refresh, undo }: Episode
     return [`If an update of stack ${quoted(stack)} started it, the stack rolls back through a second refresh.`];
   }
   if (refresh.eventsOnly) return [];
-  const rest = refresh.desired
-    ? 'the old configuration'
+  const own = refresh.desired
+    ? "the group's own configuration"
     : "the group's own configuration, which this refresh was rolling out";
-  return [`There is no automatic rollback, so the new instances stay. Later launches use ${rest}.`];
+  return [`There is no automatic rollback, so the new instances stay. Later launches use ${own}.`];
+}
+
+/** A cancel or a rollback leaves the group's own version as it is, and Terraform has moved that already. */
+function ownVersionSentences(snapshot: Snapshot, { desired }: Pick<Refresh, 'desired'>): string[] {
+  const own = groupOf(snapshot)?.template;
+  if (!own) return [];
+  const inUse = snapshot.launch.sources.find(({ ref }) => isSameTemplate(ref, own) && ref.version === own.version);
+  const version = (inUse && versionOf(inUse)) ?? own.version;
+  const isNew = desired && isSameTemplate(own, desired) && [version, own.version].includes(desired.version);
+  const which = isNew ? ', the one that the refresh was rolling out' : '';
+  return [`The group itself is on version ${version} of ${quoted(own.name ?? own.id ?? '')}${which}.`];
+}
+
+export function rollbackSentences(snapshot: Snapshot, episode: Episode, now: Instant): string[] {
+  return [...whoRollsBack(snapshot, episode, now), ...ownVersionSentences(snapshot, episode.refresh)];
 }

@@ -1,9 +1,9 @@
+import { type Action, aws } from '../../model/action.js';
 import { factOf, lookUp } from '../../model/fact.js';
 import { type Refresh, stoppedAt } from '../../model/refresh.js';
 import type { Alarm } from '../../model/resources.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { type Instant, MINUTE } from '../../model/time.js';
-import { awsCommand } from '../../text/quote.js';
 import { clockTime, listed, quoted } from '../../text/words.js';
 import type { FixDraft } from '../cause.js';
 import { reasonOf, type StoppedDeploy } from './episodes.js';
@@ -60,13 +60,13 @@ export function stateSentence({ name, state, changedAt }: NamedAlarm, now: Insta
     : `Alarm ${quoted(name)} has been in state ${state} since ${clockTime(changedAt, now)}.`;
 }
 
-export function alarmHistoryFix(snapshot: Snapshot, names: readonly string[], summary: string): FixDraft {
-  const command = (name?: string): string =>
-    awsCommand(snapshot.subject, 'cloudwatch describe-alarm-history', {
+export function alarmHistoryFix(names: readonly string[], summary: string): FixDraft {
+  const command = (name?: string): Action =>
+    aws('cloudwatch describe-alarm-history', {
       'alarm-name': name,
       'alarm-types': ['MetricAlarm', 'CompositeAlarm'],
       'history-item-type': 'StateUpdate',
       'max-items': 5,
     });
-  return { summary, snippet: names.length > 0 ? names.slice(0, 3).map(command).join('\n') : command() };
+  return { summary, actions: names.length > 0 ? names.slice(0, 3).map(command) : [command()] };
 }

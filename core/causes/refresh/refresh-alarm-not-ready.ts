@@ -1,10 +1,9 @@
+import { aws } from '../../model/action.js';
 import { isAbsent } from '../../model/fact.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { type Instant, MINUTE } from '../../model/time.js';
-import { awsCommand } from '../../text/quote.js';
 import { capitalised, quoted } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
-import { groupCommand } from '../shared/commands.js';
 import { ROOT_CAUSES } from './aftermath.js';
 import { alarmsAtEnd, alarmsIn, alarmWords, blamedAlarms, type NamedAlarm, stateSentence } from './alarms.js';
 import { newestStoppedDeploy, runningRefresh } from './episodes.js';
@@ -20,14 +19,16 @@ function namesOf(alarms: NamedAlarm[]): string[] {
   return alarms.map(({ name }) => name);
 }
 
-function dataFix(snapshot: Snapshot, names: string[]): FixDraft {
+function dataFix(names: string[]): FixDraft {
   return {
     summary:
       'See which metric the alarm reads. If that metric has no data when the service is healthy, set the alarm to treat missing data as notBreaching.',
-    snippet: awsCommand(snapshot.subject, 'cloudwatch describe-alarms', {
-      'alarm-names': names,
-      'alarm-types': ['MetricAlarm', 'CompositeAlarm'],
-    }),
+    actions: [
+      aws('cloudwatch describe-alarms', {
+        'alarm-names': names,
+        'alarm-types': ['MetricAlarm', 'CompositeAlarm'],
+      }),
+    ],
   };
 }
 
@@ -47,7 +48,7 @@ function beforeDeploy(snapshot: Snapshot, now: Instant): Finding | undefined {
         MUST_BE_OK,
       ],
       facts: { alarms: names },
-      fixes: [{ ...dataFix(snapshot, names), summary: 'Deploy only when each alarm exists and is OK.' }],
+      fixes: [{ ...dataFix(names), summary: 'Deploy only when each alarm exists and is OK.' }],
       severity: 'warning',
     };
   }
@@ -80,7 +81,7 @@ function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
     ],
     facts: { ...refreshFacts(snapshot, refresh).facts, alarms: names },
     fixes: [
-      dataFix(snapshot, names),
+      dataFix(names),
       preferenceFix(snapshot, 'Leave the alarm out until it has data. The alarm then does not protect the refresh.', [
         { setting: 'refreshAlarms', from: alarms, to: alarms.filter((name) => !names.includes(name)) },
       ]),
@@ -109,7 +110,7 @@ function afterFailure(snapshot: Snapshot, now: Instant): Finding | undefined {
       `${capitalised(alarmWords(names))} must be OK before another refresh can start.`,
     ],
     facts: { ...refreshFacts(snapshot, refresh).facts, alarms: names },
-    fixes: [dataFix(snapshot, names)],
+    fixes: [dataFix(names)],
     basis: 'suspected',
     severity: 'error',
     mail: 'at-once',
@@ -139,7 +140,7 @@ export const refreshAlarmNotReady = {
 
   inspect: (snapshot, now) => beforeDeploy(snapshot, now) ?? whileRunning(snapshot, now) ?? afterFailure(snapshot, now),
 
-  explain: (_said, snapshot) => ({
+  explain: () => ({
     headline: 'the instance refresh cannot run while one of its alarms is not OK',
     evidence: [MUST_BE_OK, STARTS_EMPTY],
     fixes: [
@@ -149,8 +150,7 @@ export const refreshAlarmNotReady = {
       },
       {
         summary:
-          'Then deploy again. Terraform has already updated the group, so its next plan is empty. With Terraform, start the refresh yourself and add your preferences.',
-        snippet: groupCommand(snapshot, 'start-instance-refresh'),
+          'Then deploy again. Terraform has already updated the group, so its next plan is empty. With Terraform, start the refresh yourself, with the preferences in your code.',
       },
     ],
   }),

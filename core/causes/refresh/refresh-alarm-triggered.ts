@@ -26,7 +26,7 @@ function whileRunning(snapshot: Snapshot, now: Instant): Finding | undefined {
       ...fleetSentences(snapshot, refresh),
     ],
     facts: { ...refreshFacts(snapshot, refresh).facts, alarms: names },
-    fixes: [alarmHistoryFix(snapshot, names, READ_HISTORY), retryFix(snapshot, refresh, WHEN_FIXED)],
+    fixes: [alarmHistoryFix(names, READ_HISTORY), retryFix(snapshot, refresh, WHEN_FIXED)],
     severity: 'error',
     // The rollback follows in a moment, and only then does its target show.
     mail: refresh.preferences.autoRollback ? 'if-lasting' : 'at-once',
@@ -54,7 +54,7 @@ function afterFailure(snapshot: Snapshot, now: Instant): Finding | undefined {
     ],
     facts: { ...refreshFacts(snapshot, refresh).facts, alarms: names },
     fixes: [
-      alarmHistoryFix(snapshot, names.length > 0 ? names : refresh.preferences.alarms, READ_HISTORY),
+      alarmHistoryFix(names.length > 0 ? names : refresh.preferences.alarms, READ_HISTORY),
       retryFix(snapshot, refresh, WHEN_FIXED),
     ],
     basis: sure ? 'confirmed' : 'suspected',
@@ -86,11 +86,11 @@ export const refreshAlarmTriggered = {
 
   inspect: (snapshot, now) => whileRunning(snapshot, now) ?? afterFailure(snapshot, now),
 
-  explain: (_said, snapshot) => ({
+  explain: () => ({
     headline: 'an alarm failed the instance refresh',
     evidence: [
       'Auto Scaling rolls it back only if auto-rollback is on. A CloudFormation stack rolls back through a second refresh.',
     ],
-    fixes: [diagnoseFix(snapshot, 'Find which alarm it was, and how many instances run each version.')],
+    fixes: [diagnoseFix('Find which alarm it was, and how many instances run each version.')],
   }),
 } satisfies Cause;

@@ -32,7 +32,7 @@ export const refreshAlreadyRunning = {
         'A refresh that is paused at a checkpoint, baking or rolling back still counts.',
       ],
       fixes: [
-        diagnoseFix(snapshot, 'Wait for it to finish, then try again.', { wait: true }),
+        diagnoseFix('Wait for it to finish, then try again.', { wait: true }),
         stopFix(snapshot, 'If you cannot wait'),
       ],
     };

@@ -1,10 +1,10 @@
+import { aws } from '../../model/action.js';
 import type { Change } from '../../model/change.js';
 import type { RefreshPreferences } from '../../model/refresh.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { HOUR, type Instant } from '../../model/time.js';
 import { clockTime, listed } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
-import { groupCommand } from '../shared/commands.js';
 import { type Blockers, blockersAtEnd, blockersNow, IN_STANDBY, IS_PROTECTED } from './blockers.js';
 import { newestStoppedDeploy, reasonOf, runningRefresh } from './episodes.js';
 import { noProgressSince } from './pace.js';
@@ -36,11 +36,13 @@ function fixesFor(snapshot: Snapshot, held: Held, then: string, preferences?: Re
   if (held.protectedIds.length > 0) {
     fixes.push({
       summary: `Remove the protection once the work on the instance is done. ${then}`,
-      snippet: groupCommand(snapshot, 'set-instance-protection', {
-        // The most that one call takes.
-        'instance-ids': held.protectedIds.slice(0, 50),
-        'no-protected-from-scale-in': true,
-      }),
+      actions: [
+        aws('autoscaling set-instance-protection', {
+          // The most that one call takes.
+          'instance-ids': held.protectedIds.slice(0, 50),
+          'no-protected-from-scale-in': true,
+        }),
+      ],
       notChecked: ['why it is protected'],
     });
     changes.push({
@@ -52,7 +54,7 @@ function fixesFor(snapshot: Snapshot, held: Held, then: string, preferences?: Re
   if (held.standbyIds.length > 0) {
     fixes.push({
       summary: `Return the instance from Standby to service. ${then}`,
-      snippet: groupCommand(snapshot, 'exit-standby', { 'instance-ids': held.standbyIds.slice(0, 20) }),
+      actions: [aws('autoscaling exit-standby', { 'instance-ids': held.standbyIds.slice(0, 20) })],
       notChecked: ['why it is in Standby'],
     });
     changes.push({ setting: 'standbyInstances', from: preferences?.standbyInstances ?? null, to: 'Terminate' });

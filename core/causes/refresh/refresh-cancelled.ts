@@ -48,13 +48,13 @@ export const refreshCancelled = {
     };
   },
 
-  explain: (_said, snapshot) => ({
+  explain: () => ({
     headline: 'an instance refresh was cancelled',
     evidence: [
       'Cancelling undoes nothing: instances that were replaced stay, and so do the old ones.',
       'Terraform cancels a running refresh when it updates the group.',
     ],
-    fixes: [diagnoseFix(snapshot, 'See how many instances run each version. If they differ, start a new refresh.')],
+    fixes: [diagnoseFix('See how many instances run each version. If they differ, start a new refresh.')],
     severity: 'warning',
   }),
 } satisfies Cause;

@@ -11,11 +11,11 @@ import { atPercent, fleetSentences, refreshFacts } from './sentences.js';
 import { searchForReason } from './unexplained.js';
 
 /** While the next try runs, the failure is not fixed, and is no reason to stop waiting either. */
-function whileRetrying(snapshot: Snapshot, stopped: StoppedDeploy, later: Refresh, now: Instant): Finding {
+function whileRetrying(stopped: StoppedDeploy, later: Refresh, now: Instant): Finding {
   return {
     headline: 'an earlier refresh failed, and a new one is running',
     evidence: [stopSentence(stopped, now), `Refresh ${later.id} has not finished yet.`],
-    fixes: [diagnoseFix(snapshot, 'Follow the new refresh until it finishes.', { wait: true })],
+    fixes: [diagnoseFix('Follow the new refresh until it finishes.', { wait: true })],
     outlook: 'may-clear',
     severity: 'warning',
   };
@@ -63,7 +63,7 @@ export const refreshFailed = {
     const retrying = later && isActive(later);
     return {
       ...refreshFacts(snapshot, refresh),
-      ...(retrying ? whileRetrying(snapshot, stopped, later, now) : failure(snapshot, stopped, now)),
+      ...(retrying ? whileRetrying(stopped, later, now) : failure(snapshot, stopped, now)),
       mail: 'at-once',
       key: keyOf(stopped),
       expiresAt,
@@ -71,12 +71,12 @@ export const refreshFailed = {
     };
   },
 
-  explain: (_said, snapshot) => ({
+  explain: () => ({
     headline: 'an instance refresh failed',
     evidence: [
       'AWS fails a refresh when an alarm fires, or after an hour in which new instances did not launch or become healthy.',
       'Instances that it had replaced stay, unless auto-rollback or a CloudFormation stack rolls them back.',
     ],
-    fixes: [diagnoseFix(snapshot, 'Find the cause, and how many instances run each version.')],
+    fixes: [diagnoseFix('Find the cause, and how many instances run each version.')],
   }),
 } satisfies Cause;

@@ -1,18 +1,17 @@
+import { aws, type CommandOptions } from '../../model/action.js';
 import type { Change } from '../../model/change.js';
-import type { Refresh } from '../../model/refresh.js';
+import { toolOf } from '../../model/dialect.js';
 import { isBeforeDeploy, type Snapshot } from '../../model/snapshot.js';
-import { awsCommand, type CommandOptions, guardrailCommand } from '../../text/quote.js';
 import type { FixDraft } from '../cause.js';
-import { groupCommand } from '../shared/commands.js';
 import { stackOf } from './episodes.js';
 import type { Tracked } from './history.js';
 
-export function describeFix(snapshot: Snapshot, summary: string): FixDraft {
-  return { summary, snippet: groupCommand(snapshot, 'describe-instance-refreshes', { 'max-records': 2 }) };
+export function describeFix(summary: string): FixDraft {
+  return { summary, actions: [aws('autoscaling describe-instance-refreshes', { 'max-records': 2 })] };
 }
 
-export function diagnoseFix(snapshot: Snapshot, summary: string, options: CommandOptions = {}): FixDraft {
-  return { summary, snippet: guardrailCommand(snapshot.subject, 'diagnose', options) };
+export function diagnoseFix(summary: string, options: CommandOptions = {}): FixDraft {
+  return { summary, actions: [{ kind: 'guardrail', command: 'diagnose', options }] };
 }
 
 /** A change of preferences. Outside a plan or template, it says that a running refresh will not take it. */
@@ -29,32 +28,14 @@ export function stopFix(snapshot: Snapshot, when: string): FixDraft {
   if (stack === undefined) {
     return {
       summary: `${when}, cancel the refresh. Instances that it has replaced stay as they are.`,
-      snippet: groupCommand(snapshot, 'cancel-instance-refresh'),
+      actions: [aws('autoscaling cancel-instance-refresh')],
     };
   }
   return {
     summary: `${when}, cancel the stack's update. The stack then rolls back through a second refresh.`,
-    snippet: awsCommand(snapshot.subject, 'cloudformation cancel-update-stack', { 'stack-name': stack }),
+    actions: [aws('cloudformation cancel-update-stack', { 'stack-name': stack })],
     notChecked: ['that a stack update started this refresh'],
   };
-}
-
-function startCommand(snapshot: Snapshot, { preferences }: Refresh): string {
-  const { checkpoints, alarms } = preferences;
-  return groupCommand(snapshot, 'start-instance-refresh', {
-    preferences: {
-      MinHealthyPercentage: preferences.minHealthy,
-      MaxHealthyPercentage: preferences.maxHealthy,
-      InstanceWarmup: preferences.warmup,
-      CheckpointPercentages: checkpoints.length > 0 ? checkpoints : undefined,
-      CheckpointDelay: checkpoints.length > 0 ? preferences.checkpointDelay : undefined,
-      BakeTime: preferences.bakeTime,
-      SkipMatching: preferences.skipMatching,
-      ScaleInProtectedInstances: preferences.protectedInstances,
-      StandbyInstances: preferences.standbyInstances,
-      AlarmSpecification: alarms.length > 0 ? { Alarms: alarms } : undefined,
-    },
-  });
 }
 
 /** How to try again. A refresh with no desired configuration uses the group's own, so only that one can be repeated. */
@@ -65,17 +46,15 @@ export function retryFix(snapshot: Snapshot, refresh: Tracked, when: string): Fi
   if (refresh.desired || refresh.eventsOnly) {
     return { summary: `${when}, start a new refresh with the launch template version that you want.` };
   }
-  const terraform = snapshot.dialect === 'terraform' ? ' Terraform starts one only if the group changes again.' : '';
-  return { summary: `${when}, start a new refresh.${terraform}`, snippet: startCommand(snapshot, refresh) };
+  const terraform =
+    toolOf(snapshot.dialect) === 'terraform' ? ' Terraform starts one only if the group changes again.' : '';
+  return {
+    summary: `${when}, start a new refresh, which replaces the instances.${terraform}`,
+    actions: [{ kind: 'repeat-refresh', refreshId: refresh.id }],
+  };
 }
 
 /** Terraform and CloudFormation refer to the number, and do not write it. */
-export function pinVersionFix({ dialect }: Snapshot, summary: string): FixDraft {
-  const snippets = {
-    terraform: 'version = aws_launch_template.NAME.latest_version',
-    cloudformation: 'Version: !GetAtt NAME.LatestVersionNumber',
-    cdk: 'version: launchTemplate.latestVersionNumber',
-    cli: undefined,
-  };
-  return { summary, snippet: snippets[dialect] };
+export function pinVersionFix(summary: string): FixDraft {
+  return { summary, actions: [{ kind: 'follow-latest-version' }] };
 }

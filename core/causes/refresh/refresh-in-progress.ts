@@ -124,12 +124,12 @@ export const refreshInProgress = {
     };
   },
 
-  explain({ message, values }, snapshot) {
+  explain({ message, values }) {
     const left = values.secondsLeft ? [`${duration(Number(values.secondsLeft))} of bake time were left.`] : [];
     return {
       headline: 'an instance refresh is in a normal wait',
       evidence: [...waitSentences(message), ...left, 'This text reports no fault.'],
-      fixes: [diagnoseFix(snapshot, 'Follow the refresh. This stops as soon as waiting cannot help.', { wait: true })],
+      fixes: [diagnoseFix('Follow the refresh. This stops as soon as waiting cannot help.', { wait: true })],
       severity: 'info',
     };
   },

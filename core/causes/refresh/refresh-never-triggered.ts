@@ -24,7 +24,7 @@ export const refreshNeverTriggered = {
         'The apply succeeds, and the running instances keep the old version.',
       ],
       facts: { version },
-      fixes: [pinVersionFix(snapshot, "Refer to the template's version number, which changes with each new version.")],
+      fixes: [pinVersionFix("Refer to the template's version number, which changes with each new version.")],
       severity: version === '$Latest' ? 'warning' : 'info',
       mail: 'advice',
     };

@@ -16,14 +16,14 @@ export const refreshNotRunning = {
   wrappers: [/(?:pending|cancelling|baking) Instance Refresh found for Auto Scaling group/i],
   codes: ['ActiveInstanceRefreshNotFound', 'ActiveInstanceRefreshNotFoundFault'],
 
-  explain({ message }, snapshot) {
+  explain({ message }) {
     // Only a refresh that has started can be rolled back, so that refusal does not list "pending".
     const cancelling = /CancelInstanceRefresh|pending/i.test(message);
     return {
       headline: `there is no running instance refresh to ${cancelling ? 'cancel' : 'roll back'}`,
       evidence: ['The last refresh has ended, or none was started. The call changed nothing.'],
       fixes: [
-        describeFix(snapshot, 'See how the last refresh ended.'),
+        describeFix('See how the last refresh ended.'),
         {
           summary: cancelling
             ? 'If a script cancels before each deploy, let it ignore the error ActiveInstanceRefreshNotFound.'

@@ -1,7 +1,6 @@
+import { aws } from '../../model/action.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import type { Cause, FixDraft } from '../cause.js';
-import { groupCommand } from '../shared/commands.js';
 import { rollbackSentences, stopSentence } from './aftermath.js';
 import { keyOf, newestStoppedDeploy, type StoppedDeploy, stackOf } from './episodes.js';
 import { diagnoseFix } from './refresh-fixes.js';
@@ -12,10 +11,12 @@ const BY_HAND = 'Then point the group at the last launch template version that w
 function recoveryFix(snapshot: Snapshot, { undo }: StoppedDeploy): FixDraft {
   if (!undo) return { summary: BY_HAND };
   return {
-    summary: 'When that is fixed and the alarms are OK, let the stack try its rollback again.',
-    snippet: awsCommand(snapshot.subject, 'cloudformation continue-update-rollback', {
-      'stack-name': stackOf(snapshot),
-    }),
+    summary: 'When that is fixed and the alarms are OK, let the stack try its rollback again. That replaces instances.',
+    actions: [
+      aws('cloudformation continue-update-rollback', {
+        'stack-name': stackOf(snapshot),
+      }),
+    ],
     notChecked: ['that the stack is in UPDATE_ROLLBACK_FAILED'],
   };
 }
@@ -50,7 +51,7 @@ export const refreshRollbackFailed = {
         {
           summary:
             'Find why the old configuration did not start. Its image may be gone, or both versions may have the same fault.',
-          snippet: groupCommand(snapshot, 'describe-scaling-activities', { 'max-items': 10 }),
+          actions: [aws('autoscaling describe-scaling-activities', { 'max-items': 10 })],
         },
         recoveryFix(snapshot, stopped),
       ],
@@ -62,9 +63,9 @@ export const refreshRollbackFailed = {
     };
   },
 
-  explain: (_said, snapshot) => ({
+  explain: () => ({
     headline: 'the rollback of an instance refresh failed',
     evidence: ['Nothing will finish the rollback by itself. The group may run both versions.'],
-    fixes: [diagnoseFix(snapshot, 'Find why the old configuration did not start.'), { summary: BY_HAND }],
+    fixes: [diagnoseFix('Find why the old configuration did not start.'), { summary: BY_HAND }],
   }),
 } satisfies Cause;

@@ -1,4 +1,4 @@
-import { typesOf } from '../../model/launch.js';
+import { isSameTemplate, typesOf } from '../../model/launch.js';
 import type { Refresh } from '../../model/refresh.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Instant } from '../../model/time.js';
@@ -14,19 +14,17 @@ const WHY = "A rollback returns to the group's own version. Terraform sets that 
 function returnsToSameVersion({ launch }: Snapshot, { desired, desiredTypes }: Refresh): boolean {
   const [own] = launch.sources;
   if (launch.from !== 'group' || launch.sources.length !== 1 || !own || !desired) return false;
-  const sameTemplate = own.ref.id && desired.id ? own.ref.id === desired.id : own.ref.name === desired.name;
+  const sameTemplate = isSameTemplate(own.ref, desired);
   // A refresh can change a mixed instances policy and keep its template.
   const sameTypes = launch.mixed ? String(desiredTypes) === String(typesOf(own)) : desiredTypes === undefined;
   return sameTemplate && sameTypes && /^\d+$/.test(desired.version ?? '') && own.ref.version === desired.version;
 }
 
-function beforeDeploy(snapshot: Snapshot): Finding {
+function beforeDeploy(): Finding {
   return {
     headline: 'auto-rollback would return to the version that failed',
     evidence: [WHY],
-    fixes: [
-      diagnoseFix(snapshot, 'Follow each refresh after the apply. If it fails, revert and apply.', { wait: true }),
-    ],
+    fixes: [diagnoseFix('Follow each refresh after the apply. If it fails, revert and apply.', { wait: true })],
     severity: 'info',
   };
 }
@@ -68,6 +66,6 @@ export const refreshRollbackSameVersion = {
 
   inspect(snapshot, now) {
     if (!snapshot.deploy) return onLiveGroup(snapshot, now);
-    return asksForAutoRollback(snapshot) && !rollbackObstacle(snapshot) ? beforeDeploy(snapshot) : undefined;
+    return asksForAutoRollback(snapshot) && !rollbackObstacle(snapshot) ? beforeDeploy() : undefined;
   },
 } satisfies Cause;

@@ -1,4 +1,3 @@
-import type { Snapshot } from '../../model/snapshot.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { pinVersionFix } from './refresh-fixes.js';
 import { asksForAutoRollback, type Obstacle, rollbackObstacle, writtenVersion } from './rollback-obstacle.js';
@@ -14,8 +13,8 @@ const TURN_OFF: FixDraft = {
   changes: [{ setting: 'autoRollback', from: true, to: false }],
 };
 
-function removeObstacle(snapshot: Snapshot, obstacle: Obstacle): FixDraft {
-  if (obstacle === 'version') return pinVersionFix(snapshot, 'Give the group the number of the version.');
+function removeObstacle(obstacle: Obstacle): FixDraft {
+  if (obstacle === 'version') return pinVersionFix('Give the group the number of the version.');
   return obstacle === 'alias'
     ? { summary: 'Read the SSM parameter when you deploy, and put the image id itself in the launch template.' }
     : { summary: 'Start the refresh with a desired configuration that names a numbered launch template version.' };
@@ -57,7 +56,7 @@ export const refreshRollbackUnavailable = {
     const fix =
       obstacle === 'configuration'
         ? { summary: 'Replace the launch configuration with a launch template.' }
-        : removeObstacle(snapshot, obstacle);
+        : removeObstacle(obstacle);
     return {
       headline: `auto-rollback cannot work with ${uses}`,
       evidence: [NEEDS[obstacle], 'AWS refuses to start such a refresh, after Terraform has updated the group.'],
@@ -67,7 +66,7 @@ export const refreshRollbackUnavailable = {
     };
   },
 
-  explain({ message }, snapshot) {
+  explain({ message }) {
     const obstacle = obstacleIn(message);
     const obstacles: Obstacle[] = obstacle ? [obstacle] : ['version', 'alias', 'configuration'];
     const byHand = { summary: 'To go back now, cancel the refresh and start a new one to the old version.' };
@@ -76,7 +75,7 @@ export const refreshRollbackUnavailable = {
       evidence: obstacles.map((one) => NEEDS[one]),
       fixes: [
         ...(/RollbackInstanceRefresh|Irreversible|be rolled back/i.test(message) ? [byHand] : []),
-        ...obstacles.map((one) => removeObstacle(snapshot, one)),
+        ...obstacles.map((one) => removeObstacle(one)),
         ...(/AutoRollback|StartInstanceRefresh/i.test(message) ? [TURN_OFF] : []),
       ],
     };

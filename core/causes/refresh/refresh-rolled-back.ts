@@ -72,12 +72,12 @@ export const refreshRolledBack = {
     };
   },
 
-  explain({ message }, snapshot) {
+  explain({ message }) {
     const byPerson = /user request/i.test(message);
     return {
       headline: `an instance refresh was rolled back${byPerson ? ' on request' : ''}`,
       evidence: ['A rollback replaces the new instances again, from the configuration that the group itself has.'],
-      fixes: [diagnoseFix(snapshot, 'See how many instances run each version.'), { summary: FIX_CODE }],
+      fixes: [diagnoseFix('See how many instances run each version.'), { summary: FIX_CODE }],
       severity: byPerson ? 'warning' : 'error',
     };
   },

@@ -1,12 +1,13 @@
+import { aws } from '../../model/action.js';
 import { isAbsent } from '../../model/fact.js';
 import { isShort } from '../../model/group.js';
-import { groupBy } from '../../model/lists.js';
+import { distinct, groupBy } from '../../model/lists.js';
 import type { Refresh } from '../../model/refresh.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { type Instant, secondsBetween } from '../../model/time.js';
 import { clockTime, duration, listed, quoted } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
-import { groupCommand } from '../shared/commands.js';
+import { processesInTheWay } from '../shared/processes.js';
 import { ROOT_CAUSES } from './aftermath.js';
 import { type Running, runningRefresh } from './episodes.js';
 import { isSuspended, type Stall, stallOf, totalOf } from './holds.js';
@@ -15,10 +16,10 @@ import { atPercent, fleetSentences, refreshFacts } from './sentences.js';
 
 type StallFinding = Pick<Finding, 'headline' | 'evidence' | 'fixes' | 'severity' | 'outlook'>;
 
-function resumeFix(snapshot: Snapshot, processes: string[]): FixDraft {
+function resumeFix(processes: string[]): FixDraft {
   return {
     summary: `Resume ${listed(processes)}. The refresh then continues.`,
-    snippet: groupCommand(snapshot, 'resume-processes', { 'scaling-processes': processes }),
+    actions: [aws('autoscaling resume-processes', { 'scaling-processes': processes })],
     notChecked: ['why it was suspended'],
   };
 }
@@ -32,7 +33,7 @@ function suspendedFinding(snapshot: Snapshot, { refresh }: Running): StallFindin
   return {
     headline: `the refresh cannot continue while ${listed(processes)} ${processes.length > 1 ? 'are' : 'is'} suspended`,
     evidence: [`Refresh ${refresh.id} is waiting${atPercent(refresh.percentage)}.`],
-    fixes: [resumeFix(snapshot, processes)],
+    fixes: [resumeFix(distinct([...processes, ...processesInTheWay(snapshot)]))],
     severity: 'error',
     outlook: 'needs-change',
   };
@@ -72,7 +73,7 @@ function noProgressFinding(
     fixes: [
       {
         summary: 'Read the newest activities. They show the launch or termination that the refresh waits for.',
-        snippet: groupCommand(snapshot, 'describe-scaling-activities', { 'max-items': 5 }),
+        actions: [aws('autoscaling describe-scaling-activities', { 'max-items': 5 })],
       },
     ],
     severity: group && isShort(group) ? 'error' : 'warning',

@@ -1,10 +1,10 @@
+import { aws } from '../../model/action.js';
 import { ifKnown } from '../../model/fact.js';
 import { failedLaunches } from '../../model/group.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Instant } from '../../model/time.js';
 import { clipped, counted } from '../../text/words.js';
 import type { Finding } from '../cause.js';
-import { groupCommand } from '../shared/commands.js';
 import { alarmHistoryFix, alarmsIn, alarmWords, stateSentence, unreadAlarms } from './alarms.js';
 import { blockersAtEnd } from './blockers.js';
 import type { Tracked } from './history.js';
@@ -17,14 +17,14 @@ export function searchForReason(
   now: Instant,
 ): Pick<Finding, 'evidence' | 'fixes'> {
   if (refresh.eventsOnly) {
-    return { evidence: ['Its event gives no reason.'], fixes: [describeFix(snapshot, "Read AWS's reason.")] };
+    return { evidence: ['Its event gives no reason.'], fixes: [describeFix("Read AWS's reason.")] };
   }
   if (blockersAtEnd(snapshot, refresh)) return { evidence: [], fixes: [] };
   const began = refresh.startedAt ?? now;
   const failed = failedLaunches(ifKnown(snapshot.activities) ?? []).filter(({ startedAt = 0 }) => startedAt >= began);
   const activities = {
     summary: 'Read the activities. They show launches that failed, and new instances that were replaced as unhealthy.',
-    snippet: groupCommand(snapshot, 'describe-scaling-activities', { 'max-items': 10 }),
+    actions: [aws('autoscaling describe-scaling-activities', { 'max-items': 10 })],
   };
   if (failed[0]) {
     // Once another refresh has started, no launch cause speaks of these failures any more.
@@ -44,9 +44,6 @@ export function searchForReason(
       ...moved.map((alarm) => `${stateSentence(alarm, now)} It may have fired before that.`),
       ...(unread.length > 0 ? [`Its ${alarmWords(unread)} could not be read, and may have fired.`] : []),
     ],
-    fixes: [
-      ...(suspects.length > 0 ? [alarmHistoryFix(snapshot, suspects, 'See whether an alarm fired.')] : []),
-      activities,
-    ],
+    fixes: [...(suspects.length > 0 ? [alarmHistoryFix(suspects, 'See whether an alarm fired.')] : []), activities],
   };
 }

@@ -1,12 +1,14 @@
+import { aws } from '../../model/action.js';
+import type { Change } from '../../model/change.js';
 import { ifKnown } from '../../model/fact.js';
 import type { Instance } from '../../model/group.js';
 import type { Source } from '../../model/launch.js';
+import { isSameTemplate } from '../../model/launch.js';
 import { groupBy } from '../../model/lists.js';
 import { isActive } from '../../model/refresh.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { counted, quoted } from '../../text/words.js';
 import type { FixDraft } from '../cause.js';
-import { groupCommand } from './commands.js';
 import { versionOf } from './sources.js';
 
 function servingFrom(snapshot: Snapshot, { ref }: Source): Instance[] {
@@ -47,17 +49,28 @@ export function goBackFix(snapshot: Snapshot, faulty: readonly Source[]): FixDra
     })
     .join(', and ');
   const notChecked = ['whether that version can still launch'];
-  if (snapshot.launch.from === 'group') {
-    const changes: FixDraft['changes'] = steps.map(({ source, version }) => ({
+  const backFrom = (written: (source: Source) => string | undefined): Change[] =>
+    steps.map(({ source, version }) => ({
       setting: 'templateVersion',
       of: source.key,
-      from: source.ref.version ?? null,
+      from: written(source) ?? null,
       to: version,
     }));
-    return [{ summary: `Go back to ${target}.`, changes, notChecked }];
+  if (snapshot.launch.from === 'group') {
+    return [{ summary: `Go back to ${target}.`, changes: backFrom(({ ref }) => ref.version), notChecked }];
   }
   // AWS refuses to change the group's template while a refresh has a desired configuration.
-  if (!isRefreshRunning(snapshot)) return [{ summary: `Until it is corrected, stay on ${target}.`, notChecked }];
-  const cancel = groupCommand(snapshot, 'cancel-instance-refresh');
-  return [{ summary: `Cancel the refresh, and stay on ${target}.`, snippet: cancel, notChecked }];
+  const actions = isRefreshRunning(snapshot) ? [aws('autoscaling cancel-instance-refresh')] : [];
+  // Terraform updates the group before it starts the refresh, so a cancel or a rollback leaves it on the new version.
+  const own = groupOf(snapshot)?.template;
+  const hasMoved = steps.every(
+    ({ source, version }) => own && isSameTemplate(own, source.ref) && own.version !== version,
+  );
+  if (hasMoved) {
+    const lead = actions.length > 0 ? 'Cancel the refresh, wait until it has ended, and go' : 'Go';
+    const summary = `${lead} back to ${target}. The group itself is on version ${own?.version}.`;
+    return [{ summary, changes: backFrom(() => own?.version), actions, notChecked }];
+  }
+  const lead = actions.length > 0 ? 'Cancel the refresh, and' : 'Until it is corrected,';
+  return [{ summary: `${lead} stay on ${target}.`, actions, notChecked }];
 }

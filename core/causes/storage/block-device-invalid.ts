@@ -1,7 +1,7 @@
+import { aws } from '../../model/action.js';
 import type { Change } from '../../model/change.js';
 import { imageOf, isLaunchKnown } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { capitalised } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { unlessOtherCall } from '../shared/call-context.js';
@@ -32,20 +32,22 @@ function renameFix(snapshot: Snapshot, { source, settings }: ReadSource, from: s
   return [{ summary, changes }];
 }
 
-function showMappingsFix({ subject, launch }: Snapshot): FixDraft {
+function showMappingsFix({ launch }: Snapshot): FixDraft {
   const ref = launch.sources[0]?.ref;
   const summary = "Correct the mapping that AWS's message names. This shows the mappings.";
   if (ref?.kind === 'configuration') {
     const options = { 'launch-configuration-names': ref.name, query: 'LaunchConfigurations[].BlockDeviceMappings' };
-    return { summary, snippet: awsCommand(subject, 'autoscaling describe-launch-configurations', options) };
+    return { summary, actions: [aws('autoscaling describe-launch-configurations', options)] };
   }
   return {
     summary,
-    snippet: awsCommand(subject, 'ec2 describe-launch-template-versions', {
-      ...(ref?.id ? { 'launch-template-id': ref.id } : { 'launch-template-name': ref?.name ?? 'NAME' }),
-      versions: ref?.version ?? '$Latest',
-      query: 'LaunchTemplateVersions[].LaunchTemplateData.BlockDeviceMappings',
-    }),
+    actions: [
+      aws('ec2 describe-launch-template-versions', {
+        ...(ref?.id ? { 'launch-template-id': ref.id } : { 'launch-template-name': ref?.name ?? 'NAME' }),
+        versions: ref?.version ?? '$Latest',
+        query: 'LaunchTemplateVersions[].LaunchTemplateData.BlockDeviceMappings',
+      }),
+    ],
   };
 }
 

@@ -1,6 +1,6 @@
+import { aws } from '../../model/action.js';
 import type { Change } from '../../model/change.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import type { FixDraft } from '../cause.js';
 import { type KeyUse, serviceRoleOf } from './volume-keys.js';
 
@@ -32,13 +32,9 @@ export function policyFix(snapshot: Snapshot, key = 'the key'): FixDraft {
       Condition: { Bool: { 'kms:GrantIsForAWSResource': true } },
     },
   ];
-  const spelt = (statement: object): string =>
-    Object.entries(statement)
-      .map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`)
-      .join(',\n');
   return {
     summary: `Add these two statements to the policy of ${key}. Keep the statements that it has.`,
-    snippet: statements.map((statement) => `{\n${spelt(statement)}\n}`).join(',\n'),
+    actions: [{ kind: 'policy', statements }],
   };
 }
 
@@ -52,36 +48,38 @@ export function grantFix(snapshot: Snapshot, arn: string | undefined): FixDraft 
   const account = snapshot.subject.account ? `account ${snapshot.subject.account}` : "the group's account";
   return {
     summary: `${arn ? 'Ask' : 'If another account owns the key, ask'} its owner to allow ${account} to use it and to create grants. Then run this in ${account}.`,
-    snippet: awsCommand(snapshot.subject, 'kms create-grant', {
-      'key-id': arn ?? 'KEY_ARN',
-      'grantee-principal': serviceRoleOf(snapshot),
-      operations: GRANTED,
-    }),
+    actions: [
+      aws('kms create-grant', {
+        'key-id': arn ?? 'KEY_ARN',
+        'grantee-principal': serviceRoleOf(snapshot),
+        operations: GRANTED,
+      }),
+    ],
   };
 }
 
-export function enableFix({ subject }: Snapshot, arn: string, state: string): FixDraft[] {
-  const command = (operation: string): string => awsCommand(subject, `kms ${operation}`, { 'key-id': arn });
-  if (state === 'Disabled') return [{ summary: 'Enable the key.', snippet: command('enable-key') }];
+export function enableFix(arn: string, state: string): FixDraft[] {
+  const key = { 'key-id': arn };
+  if (state === 'Disabled') return [{ summary: 'Enable the key.', actions: [aws('kms enable-key', key)] }];
   if (state === 'PendingImport') return [{ summary: "Import the key's material again." }];
   if (state === 'Unavailable') return [{ summary: "Connect the key's custom key store again." }];
   if (!state.endsWith('Deletion')) return [];
   return [
     {
       summary: "Cancel the key's deletion, then enable it. Once it is deleted, its volumes and snapshots are lost.",
-      snippet: `${command('cancel-key-deletion')}\n${command('enable-key')}`,
+      actions: [aws('kms cancel-key-deletion', key), aws('kms enable-key', key)],
     },
   ];
 }
 
 /** The way round a key that cannot be fixed. */
-export function otherKeyFix({ subject }: Snapshot, { id, via, volumes }: KeyUse): FixDraft {
+export function otherKeyFix({ id, via, volumes }: KeyUse): FixDraft {
   if (via === 'snapshot') return { summary: 'Use an image or a snapshot that is encrypted with a key that works.' };
   const caution = 'Auto Scaling can always use it, but your own rules may require a customer managed key.';
   if (via !== 'volume') {
     return {
       summary: `Make the AWS managed key the default again, for every new volume in the Region. ${caution}`,
-      snippet: awsCommand(subject, 'ec2 reset-ebs-default-kms-key-id'),
+      actions: [aws('ec2 reset-ebs-default-kms-key-id')],
     };
   }
   return {

@@ -1,6 +1,6 @@
+import { aws } from '../../model/action.js';
 import { ifKnown } from '../../model/fact.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { capitalised, listed } from '../../text/words.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
 import { unlessOtherCall } from '../shared/call-context.js';
@@ -40,7 +40,7 @@ function faultOf(snapshot: Snapshot, use: KeyUse): Finding | undefined {
     return {
       headline: "the volumes' KMS key is not enabled",
       evidence: [`The key's state is ${key.state}.`],
-      fixes: enableFix(snapshot, arnOf(use), key.state),
+      fixes: enableFix(arnOf(use), key.state),
     };
   }
   const role = serviceRoleOf(snapshot);
@@ -73,13 +73,13 @@ function accessFixes(snapshot: Snapshot, suspect: KeyUse | undefined): FixDraft[
   const findKey = {
     summary:
       "If no volume names a key, it is the image's key or the account's default EBS key. This shows the default.",
-    snippet: awsCommand(snapshot.subject, 'ec2 get-ebs-default-kms-key-id'),
+    actions: [aws('ec2 get-ebs-default-kms-key-id')],
   };
   return [policyFix(snapshot), grantFix(snapshot, undefined), findKey];
 }
 
 function refusedElsewhere(snapshot: Snapshot, evidence: string[]): Finding {
-  const snippet = awsCommand(snapshot.subject, 'cloudtrail lookup-events', {
+  const command = aws('cloudtrail lookup-events', {
     'lookup-attributes': 'AttributeKey=EventSource,AttributeValue=kms.amazonaws.com',
     'max-items': 20,
   });
@@ -90,7 +90,10 @@ function refusedElsewhere(snapshot: Snapshot, evidence: string[]): Finding {
     outlook: 'unknown',
     fixes: [
       ...goBackFix(snapshot, snapshot.launch.sources),
-      { summary: 'Find the refused KMS call in CloudTrail. It names the key and the policy that refused it.', snippet },
+      {
+        summary: 'Find the refused KMS call in CloudTrail. It names the key and the policy that refused it.',
+        actions: [command],
+      },
     ],
   };
 }
@@ -150,7 +153,7 @@ export const kmsKeyInaccessible = {
       ...fault,
       evidence: [whyUsed(use), ...fault.evidence, ...more],
       facts: { kmsKey: arnOf(use), keyState: ifKnown(use.fact)?.state, serviceRole: serviceRoleOf(snapshot) },
-      fixes: [...fault.fixes, ...goBackFix(snapshot, sources), otherKeyFix(snapshot, use)],
+      fixes: [...fault.fixes, ...goBackFix(snapshot, sources), otherKeyFix(use)],
     };
   },
 

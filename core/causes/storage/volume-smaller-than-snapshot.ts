@@ -1,8 +1,8 @@
+import { aws } from '../../model/action.js';
 import type { Change } from '../../model/change.js';
 import { imageIdOf, type Source } from '../../model/launch.js';
 import { imageOf, isLaunchKnown } from '../../model/launch-facts.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { capitalised, listed } from '../../text/words.js';
 import type { Cause, Finding, Said } from '../cause.js';
 import { goBackFix, hasLaunched } from '../shared/last-good.js';
@@ -100,7 +100,7 @@ export const volumeSmallerThanSnapshot = {
       return tooSmall(snapshot, [{ ...only, size, needed, snapshotId: values.snapshotId }], [rule]);
     }
     const volume = size ? `the ${size} GiB volume` : 'the volume';
-    const lookUp = awsCommand(snapshot.subject, 'ec2 describe-snapshots', {
+    const lookUp = aws('ec2 describe-snapshots', {
       'snapshot-ids': values.snapshotId ?? 'SNAPSHOT_ID',
       query: 'Snapshots[].VolumeSize',
     });
@@ -111,7 +111,7 @@ export const volumeSmallerThanSnapshot = {
       fixes: [
         needed
           ? { summary: `Set ${volume} to ${needed} GiB or more. It is usually the root volume.` }
-          : { summary: `Set ${volume} to the snapshot's size or more. This shows that size.`, snippet: lookUp },
+          : { summary: `Set ${volume} to the snapshot's size or more. This shows that size.`, actions: [lookUp] },
         { summary: 'Leave the size out of the mapping. The volume then takes the size of the snapshot.' },
       ],
     };

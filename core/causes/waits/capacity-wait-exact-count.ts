@@ -18,11 +18,11 @@ export const capacityWaitExactCount = {
   values: TERRAFORM_VALUES,
   symptomOf: ['blocksCapacity'],
 
-  explain({ values }, snapshot) {
+  explain({ values }) {
     const { have, wanted } = values;
     const over = Number(have) > Number(wanted);
-    const diagnose = commandFor('diagnose', snapshot, values);
-    const look: FixDraft = { summary: 'First see whether launches failed or were held.', snippet: diagnose };
+    const diagnose = commandFor('diagnose', values);
+    const look: FixDraft = { summary: 'First see whether launches failed or were held.', actions: [diagnose] };
     return {
       headline:
         have && wanted
@@ -40,7 +40,7 @@ export const capacityWaitExactCount = {
         {
           summary: "Turn Terraform's wait off, and run this command after the apply. It follows the group's real size.",
           changes: [{ setting: 'capacityWait', from: null, to: 0 }],
-          snippet: commandFor('diagnose', snapshot, values, { wait: true }),
+          actions: [commandFor('diagnose', values, { wait: true })],
         },
       ],
     };

@@ -1,4 +1,4 @@
-import { awsCommand } from '../../text/quote.js';
+import { aws } from '../../model/action.js';
 import type { Cause } from '../cause.js';
 import { afterTimeout, bareTimeout, commandFor, TERRAFORM_VALUES, tuneFix } from './timeout-text.js';
 
@@ -20,7 +20,7 @@ export const capacityWaitLoadBalancer = {
   values: TERRAFORM_VALUES,
   symptomOf: ['blocksCapacity'],
 
-  explain({ values }, snapshot) {
+  explain({ values }) {
     const { have, wanted } = values;
     if (Number(have) > Number(wanted)) {
       return {
@@ -30,7 +30,7 @@ export const capacityWaitLoadBalancer = {
         fixes: [
           {
             summary: 'Ask for a minimum instead. Terraform then waits only when it creates the group.',
-            snippet: `- wait_for_elb_capacity = ${wanted}\n+ min_elb_capacity = ${wanted}`,
+            actions: [{ kind: 'min-elb-capacity', count: Number(wanted) }],
           },
         ],
       };
@@ -45,13 +45,13 @@ export const capacityWaitLoadBalancer = {
         {
           summary:
             'Read why the targets fail. A wrong status code points to the path or the application. A timeout often points to a security group. "unused" means that no listener uses the target group.',
-          snippet: awsCommand(snapshot.subject, 'elbv2 describe-target-health', { 'target-group-arn': 'ARN' }),
+          actions: [aws('elbv2 describe-target-health', { 'target-group-arn': 'ARN' })],
         },
         {
           summary: 'See whether health checks keep replacing them.',
-          snippet: commandFor('diagnose', snapshot, values),
+          actions: [commandFor('diagnose', values)],
         },
-        tuneFix(snapshot, values, 'wait_for_capacity_timeout'),
+        tuneFix(values, 'wait_for_capacity_timeout'),
       ],
     };
   },

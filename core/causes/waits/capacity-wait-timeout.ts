@@ -1,4 +1,4 @@
-import { awsCommand } from '../../text/quote.js';
+import { aws } from '../../model/action.js';
 import type { Cause } from '../cause.js';
 import { afterTimeout, bareTimeout, commandFor, TERRAFORM_VALUES, tuneFix } from './timeout-text.js';
 
@@ -27,11 +27,11 @@ export const capacityWaitTimeout = {
   values: [...TERRAFORM_VALUES, /group size = \{(?<have>\d{1,6})\/(?<wanted>\d{1,6})\//i],
   symptomOf: ['blocksCapacity'],
 
-  explain({ message, values }, snapshot) {
+  explain({ message, values }) {
     const byStack = BY_STACK.test(message);
     const { have, wanted, group } = values;
     const count = have && wanted ? `with ${have} of ${wanted} instances` : 'waiting for instances';
-    const history = awsCommand(snapshot.subject, 'autoscaling describe-scaling-activities', {
+    const history = aws('autoscaling describe-scaling-activities', {
       'auto-scaling-group-name': group ?? 'GROUP',
       'include-deleted-groups': true,
       'max-items': 5,
@@ -43,9 +43,12 @@ export const capacityWaitTimeout = {
         'A KMS key that the group may not use, a launch hook that holds instances, and a slow boot can all give this message.',
       ],
       fixes: [
-        { summary: 'Find the reason before you change the wait.', snippet: commandFor('diagnose', snapshot, values) },
-        { summary: 'If the group is gone, read its last activities. AWS keeps them for six weeks.', snippet: history },
-        ...(byStack ? [] : [tuneFix(snapshot, values, 'wait_for_capacity_timeout')]),
+        { summary: 'Find the reason before you change the wait.', actions: [commandFor('diagnose', values)] },
+        {
+          summary: 'If the group is gone, read its last activities. AWS keeps them for six weeks.',
+          actions: [history],
+        },
+        ...(byStack ? [] : [tuneFix(values, 'wait_for_capacity_timeout')]),
       ],
     };
   },

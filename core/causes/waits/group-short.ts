@@ -1,3 +1,4 @@
+import { aws } from '../../model/action.js';
 import { reasonText } from '../../model/fact.js';
 import { capacityOf, type Group, type Instance, isShort } from '../../model/group.js';
 import { groupBy } from '../../model/lists.js';
@@ -8,7 +9,7 @@ import { launchHistory, ownActivities } from '../../timing/launch-history.js';
 import { shortSince } from '../../timing/shortfall.js';
 import { type Summary, summaryText } from '../../timing/statistics.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
-import { consoleCommand, groupCommand } from '../shared/commands.js';
+import { consoleCommand } from '../shared/commands.js';
 
 /** Both leave time for two sweeps and a digest inside half an hour. */
 const IDLE_SECONDS = 900;
@@ -42,14 +43,14 @@ function activitySentences(snapshot: Snapshot, now: Instant): string[] {
   return [`The newest activity began at ${clockTime(startedAt, now)}, and is ${status}: ${description}`];
 }
 
-function fixesFor(snapshot: Snapshot, starting: Instance | undefined): FixDraft[] {
+function fixesFor(starting: Instance | undefined): FixDraft[] {
   const history = {
     summary: 'See what the group tried last, and why.',
-    snippet: groupCommand(snapshot, 'describe-scaling-activities', { 'max-items': 10 }),
+    actions: [aws('autoscaling describe-scaling-activities', { 'max-items': 10 })],
   };
   if (!starting) return [history];
   const summary = `Read the boot log of ${starting.id}. It shows how far the instance got.`;
-  return [{ summary, snippet: consoleCommand(snapshot.subject, starting.id) }, history];
+  return [{ summary, actions: [consoleCommand(starting.id)] }, history];
 }
 
 function seenShort(snapshot: Snapshot, group: Group, since: Instant, now: Instant, usual?: Summary): Finding {
@@ -67,7 +68,7 @@ function seenShort(snapshot: Snapshot, group: Group, since: Instant, now: Instan
         : 'No earlier launch shows how long this group needs.',
     ],
     facts: { ...capacityOf(group), shortSeconds: seconds },
-    fixes: fixesFor(snapshot, group.instances.find(isStarting)),
+    fixes: fixesFor(group.instances.find(isStarting)),
     notChecked: ['what happens inside the instances', 'AWS Health events in the Region'],
   };
 }
@@ -103,7 +104,7 @@ export const groupShort = {
       ],
       basis: 'suspected',
       mail: 'at-once',
-      fixes: fixesFor(snapshot, undefined),
+      fixes: fixesFor(undefined),
     };
   },
 } satisfies Cause;

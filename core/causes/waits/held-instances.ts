@@ -1,8 +1,8 @@
+import { type Action, aws } from '../../model/action.js';
 import type { Hook } from '../../model/group.js';
 import type { Subject } from '../../model/note.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { type Instant, secondsBetween } from '../../model/time.js';
-import { awsCommand } from '../../text/quote.js';
 import { type LaunchHistory, stallAfter } from '../../timing/launch-history.js';
 import { launchesByInstance } from '../../timing/replacements.js';
 import type { FixDraft } from '../cause.js';
@@ -31,8 +31,8 @@ export function heldTooLong(snapshot: Snapshot, history: LaunchHistory, now: Ins
     .sort((a, b) => a.since - b.since);
 }
 
-export function completeCommand(subject: Subject, hook: Hook | undefined, instanceId = 'INSTANCE'): string {
-  return awsCommand(subject, 'autoscaling complete-lifecycle-action', {
+export function completeCommand(subject: Subject, hook: Hook | undefined, instanceId = 'INSTANCE'): Action {
+  return aws('autoscaling complete-lifecycle-action', {
     'auto-scaling-group-name': subject.group ?? 'GROUP',
     'lifecycle-hook-name': hook?.name ?? 'HOOK',
     'instance-id': instanceId,
@@ -44,6 +44,6 @@ export function completeHookFix(subject: Subject, hook: Hook | undefined): FixDr
   return {
     summary:
       "Make this call at the end of the startup script or the hook's handler. Its role needs autoscaling:CompleteLifecycleAction. If nothing uses the hook, remove it.",
-    snippet: completeCommand(subject, hook),
+    actions: [completeCommand(subject, hook)],
   };
 }

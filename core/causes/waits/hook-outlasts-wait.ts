@@ -1,4 +1,6 @@
 import type { Change } from '../../model/change.js';
+import { entryOf } from '../../model/change.js';
+import { toolOf } from '../../model/dialect.js';
 import { capacityOf, type Hook, isCodeDeployHook, isStuck } from '../../model/group.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import type { Instant } from '../../model/time.js';
@@ -8,6 +10,7 @@ import { type LaunchHistory, launchHistory, launchHooks } from '../../timing/lau
 import { summaryText } from '../../timing/statistics.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { completeHookFix, heldTooLong } from './held-instances.js';
+import { lateHooks } from './hook-misses-first-launch.js';
 import { isUnresolved } from './unresolved.js';
 
 interface DeployWait {
@@ -26,7 +29,9 @@ const DEFAULT_PAUSE = 300;
 function deployWaits(snapshot: Snapshot): DeployWait[] {
   const { deploy, origin, dialect } = snapshot;
   if (origin === 'account' && !deploy)
-    return dialect === 'terraform' ? [{ setting: 'capacityWait', seconds: TERRAFORM_DEFAULT_WAIT }] : [];
+    return toolOf(dialect) === entryOf('capacityWait').tool
+      ? [{ setting: 'capacityWait', seconds: TERRAFORM_DEFAULT_WAIT }]
+      : [];
   const rolling = deploy?.replacingUpdate ? undefined : deploy?.rollingUpdate;
   const waits: DeployWait[] = [
     {
@@ -79,7 +84,9 @@ export const hookOutlastsWait = {
 
   inspect(snapshot, now) {
     const group = groupOf(snapshot);
-    const hooks = launchHooks(snapshot);
+    // The deploy of a new group does not wait for a hook that is made after it.
+    const skipped = snapshot.deploy?.createsGroup ? lateHooks(snapshot) : [];
+    const hooks = launchHooks(snapshot).filter((one) => !skipped.includes(one));
     const [hook] = hooks;
     if (!group || !hook || isUnresolved(snapshot, 'hookHeartbeat')) return undefined;
     const waits = deployWaits(snapshot).filter(({ seconds }) => hook.heartbeat > seconds);

@@ -1,8 +1,8 @@
+import { aws } from '../../model/action.js';
 import { ifKnown, lookUp } from '../../model/fact.js';
 import { distinct } from '../../model/lists.js';
 import type { TargetGroup, TargetHealth } from '../../model/resources.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { quoted } from '../../text/words.js';
 import { wasAnswered } from '../../timing/health-times.js';
 import { lateStarters, recentReplacements } from '../../timing/replacements.js';
@@ -64,24 +64,27 @@ function explainTargetFailure({ target, targetGroup }: Failing): { symptom: stri
 
 function pauseReplacementFix(snapshot: Snapshot): FixDraft[] {
   const group = groupOf(snapshot);
-  const options = { 'auto-scaling-group-name': group?.name, 'scaling-processes': 'ReplaceUnhealthy' };
-  const command = (verb: string): string => awsCommand(snapshot.subject, `autoscaling ${verb}-processes`, options);
+  const options = { 'scaling-processes': ['ReplaceUnhealthy'] };
   if (group?.suspended.some(({ process }) => process === 'ReplaceUnhealthy'))
     return [
-      { summary: 'Replacement is suspended. Resume it when you have fixed the fault.', snippet: command('resume') },
+      {
+        summary: 'Replacement is suspended. Resume it when you have fixed the fault.',
+        later: true,
+        actions: [aws('autoscaling resume-processes', options)],
+      },
     ];
   return [
     {
       summary: 'To inspect an instance before it is terminated, pause replacement. Undo this with resume-processes.',
-      snippet: command('suspend'),
+      actions: [aws('autoscaling suspend-processes', options)],
     },
   ];
 }
 
-function unreadFix({ subject }: Snapshot, arn: string | undefined): FixDraft {
+function unreadFix(arn: string | undefined): FixDraft {
   return {
     summary: "Read the load balancer's reason while a new instance is in service.",
-    snippet: awsCommand(subject, 'elbv2 describe-target-health', { 'target-group-arn': arn ?? 'ARN' }),
+    actions: [aws('elbv2 describe-target-health', { 'target-group-arn': arn ?? 'ARN' })],
   };
 }
 
@@ -89,18 +92,18 @@ function unreadFix({ subject }: Snapshot, arn: string | undefined): FixDraft {
 function noTargetHealthFix(snapshot: Snapshot, byLoadBalancer: boolean, instanceId: string): FixDraft {
   const { targetGroups = [], loadBalancers: [classic] = [] } = groupOf(snapshot) ?? {};
   if (!byLoadBalancer) {
-    const snippet = consoleCommand(snapshot.subject, instanceId);
+    const command = consoleCommand(instanceId);
     return {
       summary:
         'The instance itself fails its status checks. Read its boot log, and go back to the last image that worked.',
-      snippet,
+      actions: [command],
     };
   }
-  const fix = unreadFix(snapshot, targetGroups[0]);
+  const fix = unreadFix(targetGroups[0]);
   if (targetGroups.length > 0 || classic === undefined) return fix;
   return {
     ...fix,
-    snippet: awsCommand(snapshot.subject, 'elb describe-instance-health', { 'load-balancer-name': classic }),
+    actions: [aws('elb describe-instance-health', { 'load-balancer-name': classic })],
   };
 }
 
@@ -169,7 +172,7 @@ export const instancesNeverHealthy = {
     };
   },
 
-  explain({ values }, snapshot) {
+  explain({ values }) {
     const { code, reason } = values;
     const target = { instanceId: '', state: 'unhealthy', reason, description: code && `codes: [${code}]` };
     const read = code || reason ? explainTargetFailure({ target }) : undefined;
@@ -180,10 +183,10 @@ export const instancesNeverHealthy = {
       outlook: 'unknown',
       severity: 'warning',
       fixes: [
-        read ? { summary: read.fix } : unreadFix(snapshot, undefined),
+        read ? { summary: read.fix } : unreadFix(undefined),
         {
           summary: 'See whether the group replaces instances in a loop.',
-          snippet: commandFor('diagnose', snapshot, values),
+          actions: [commandFor('diagnose', values)],
         },
       ],
     };

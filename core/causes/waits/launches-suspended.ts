@@ -1,20 +1,19 @@
+import { aws } from '../../model/action.js';
+import { toolOf } from '../../model/dialect.js';
 import { capacityOf, isStuck } from '../../model/group.js';
-import type { Subject } from '../../model/note.js';
+import { distinct } from '../../model/lists.js';
 import { groupOf, isBeforeDeploy } from '../../model/snapshot.js';
-import { awsCommand } from '../../text/quote.js';
 import { listed } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
+import { processesInTheWay } from '../shared/processes.js';
 import { isUnresolved } from './unresolved.js';
 
 const AFTER_A_DAY = 'AWS suspends launches after they have failed for about a day. It does not resume them.';
 
-function resumeFix(subject: Subject, processes: string[], summary: string): FixDraft {
+function resumeFix(processes: string[], summary: string): FixDraft {
   return {
     summary,
-    snippet: awsCommand(subject, 'autoscaling resume-processes', {
-      'auto-scaling-group-name': subject.group ?? 'GROUP',
-      'scaling-processes': processes,
-    }),
+    actions: [aws('autoscaling resume-processes', { 'scaling-processes': processes })],
   };
 }
 
@@ -39,10 +38,11 @@ export const launchesSuspended = {
     if (!group || !launch || group.deleting || !isStuck(group)) return undefined;
     if (isUnresolved(snapshot, 'suspendedProcesses')) return undefined;
     const from = group.suspended.map(({ process }) => process);
+    const blocking = processesInTheWay(snapshot);
     const others = from.filter((process) => process !== 'Launch');
     const inCode: FixDraft = {
-      summary: 'If your code suspends Launch, remove it there too, or the next deploy suspends it again.',
-      changes: [{ setting: 'suspendedProcesses', from, to: others }],
+      summary: `If your code suspends ${listed(blocking, 6, 'or')}, remove that there too, or the next deploy undoes the fix.`,
+      changes: [{ setting: 'suspendedProcesses', from, to: from.filter((process) => !blocking.includes(process)) }],
     };
     if (isBeforeDeploy(snapshot)) {
       return {
@@ -50,7 +50,10 @@ export const launchesSuspended = {
         evidence: [`The desired capacity is ${capacityOf(group).desired}.`],
         severity: 'info',
         fixes: [
-          { ...inCode, summary: 'Remove Launch from the suspended processes, unless you want to stop all launches.' },
+          {
+            ...inCode,
+            summary: `Remove ${listed(blocking)} from the suspended processes, unless you want to stop all launches.`,
+          },
         ],
       };
     }
@@ -58,8 +61,13 @@ export const launchesSuspended = {
     const byAws = /administrative/i.test(launch.reason ?? '');
     const together = group.suspended.filter(({ reason }) => reason === launch.reason).map(({ process }) => process);
     const resume = byAws
-      ? resumeFix(snapshot.subject, together, 'Fix the fault that made launches fail, then resume.')
-      : resumeFix(snapshot.subject, ['Launch'], 'Resume launches, unless someone has paused the group on purpose.');
+      ? {
+          ...resumeFix(distinct([...together, ...blocking]), 'Fix the fault that made launches fail, then resume.'),
+          later: true,
+        }
+      : resumeFix(blocking, `Resume ${listed(blocking)}, unless someone has paused the group on purpose.`);
+    // Of the deploy tools, only Terraform can suspend a process for good.
+    const mayBeInCode = !byAws && toolOf(snapshot.dialect) === 'terraform';
     return {
       headline: byAws ? 'AWS has suspended launches' : 'launches are suspended',
       evidence: [
@@ -69,13 +77,13 @@ export const launchesSuspended = {
       ],
       facts: { suspendedProcesses: from },
       awsSaid: launch.reason,
-      fixes: byAws || snapshot.dialect !== 'terraform' ? [resume] : [resume, inCode],
+      fixes: mayBeInCode ? [resume, { ...inCode, codeOnly: true }] : [resume],
     };
   },
 
-  explain: (_said, { subject }) => ({
+  explain: () => ({
     headline: 'launches are suspended',
     evidence: ['While the Launch process is suspended, the group adds no instance.', AFTER_A_DAY],
-    fixes: [resumeFix(subject, ['Launch'], 'Fix any fault that made launches fail, then resume them.')],
+    fixes: [resumeFix(['Launch'], 'Fix any fault that made launches fail, then resume them.')],
   }),
 } satisfies Cause;

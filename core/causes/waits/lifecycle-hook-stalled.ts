@@ -1,7 +1,7 @@
+import { aws } from '../../model/action.js';
 import { type Hook, isCodeDeployHook, isShort, leavesWarmPool } from '../../model/group.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { type Instant, SECOND } from '../../model/time.js';
-import { awsCommand } from '../../text/quote.js';
 import { clockTime, counted, duration, listed, quoted } from '../../text/words.js';
 import { neverCompletedText } from '../../timing/hook-heartbeat.js';
 import { type LaunchHistory, launchHistory, launchHooks } from '../../timing/launch-history.js';
@@ -35,15 +35,13 @@ function fixesFor(snapshot: Snapshot, hooks: readonly Hook[], instanceId: string
   const hook = hooks.length === 1 ? hooks[0] : undefined;
   if (hook && isCodeDeployHook(hook)) {
     const summary = `CodeDeploy completes this hook. See which step its deployment is on, and whether its agent runs on ${instanceId}.`;
-    return [
-      { summary, snippet: awsCommand(subject, 'deploy list-deployments', { 'include-only-statuses': 'InProgress' }) },
-    ];
+    return [{ summary, actions: [aws('deploy list-deployments', { 'include-only-statuses': 'InProgress' })] }];
   }
   const launch = launchesByInstance(snapshot).get(instanceId);
   return [
     {
       summary: `If ${instanceId} is ready, let it go in service now. If it is not, its boot log shows where it stopped.`,
-      snippet: completeCommand(subject, hook, instanceId),
+      actions: [completeCommand(subject, hook, instanceId)],
     },
     launch && leavesWarmPool(launch)
       ? EVERY_BOOT_FIX
@@ -136,7 +134,7 @@ export const lifecycleHookStalled = {
         'It does not count as healthy until then. Health check settings have no effect: checks start after the hook.',
       ],
       fixes: [
-        { summary: 'Find the hook, and see when it times out.', snippet: commandFor('diagnose', snapshot, values) },
+        { summary: 'Find the hook, and see when it times out.', actions: [commandFor('diagnose', values)] },
         completeHookFix(subject, undefined),
       ],
     };

@@ -1,15 +1,14 @@
-import type { Subject } from '../../model/note.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { consoleCommand } from '../shared/commands.js';
 
 export const FAILURE_SIGNAL =
   /Received (?:[1-9]\d{0,4} )?FAILURE signal|WaitCondition received failed message:.{0,300}? for uniqueId: i-/i;
 
-export function bootLogFixes(subject: Subject, instanceId: string | undefined, lookFor: string): FixDraft[] {
+export function bootLogFixes(instanceId: string | undefined, lookFor: string): FixDraft[] {
   return [
     {
       summary: `Read the instance's boot log ${lookFor}. AWS keeps it only for a short time after the instance is terminated.`,
-      snippet: consoleCommand(subject, instanceId),
+      actions: [consoleCommand(instanceId)],
     },
     {
       summary:
@@ -30,13 +29,13 @@ export const signalFailure = {
   sentences: [FAILURE_SIGNAL],
   values: [/(?:FAILURE signal with UniqueId|for uniqueId:) (?<instanceId>i-[0-9a-f]{8,17})\b/i],
 
-  explain({ failures }, { subject }) {
+  explain({ failures }) {
     const instanceId = failures.find(({ values }) => values.instanceId)?.values.instanceId;
     return {
       headline: `${instanceId ?? 'an instance'} signaled a startup failure to CloudFormation`,
       evidence: ['The instance launched and reached CloudFormation. A command before cfn-signal failed.'],
       facts: { instanceId },
-      fixes: bootLogFixes(subject, instanceId, 'for the command that failed'),
+      fixes: bootLogFixes(instanceId, 'for the command that failed'),
     };
   },
 } satisfies Cause;

@@ -38,9 +38,9 @@ export const signalTimeout = {
       ],
       facts: { received, wanted },
       fixes: [
-        { summary: 'See whether the instances launched.', snippet: commandFor('diagnose', snapshot, {}) },
-        ...bootLogFixes(snapshot.subject, undefined, 'to see whether cfn-signal ran and could connect'),
-        tuneFix(snapshot, {}, 'the signal Timeout or PauseTime'),
+        { summary: 'See whether the instances launched.', actions: [commandFor('diagnose', {})] },
+        ...bootLogFixes(undefined, 'to see whether cfn-signal ran and could connect'),
+        tuneFix({}, 'the signal Timeout or PauseTime'),
       ],
     };
   },

@@ -1,5 +1,4 @@
-import type { Snapshot } from '../../model/snapshot.js';
-import { type CommandOptions, guardrailCommand } from '../../text/quote.js';
+import type { Action, CommandOptions } from '../../model/action.js';
 import type { FixDraft, Values } from '../cause.js';
 
 // What the deploy tools' timeout messages share.
@@ -25,18 +24,13 @@ export function afterTimeout({ timeout }: Values): string {
 }
 
 /** A command of ours about the group that the message names. */
-export function commandFor(
-  command: string,
-  { subject }: Snapshot,
-  { group }: Values,
-  options?: CommandOptions,
-): string {
-  return guardrailCommand({ ...subject, group: subject.group ?? group }, command, options);
+export function commandFor(command: 'diagnose' | 'tune', { group }: Values, options?: CommandOptions): Action {
+  return { kind: 'guardrail', command, group, options };
 }
 
-export function tuneFix(snapshot: Snapshot, values: Values, setting: string): FixDraft {
+export function tuneFix(values: Values, setting: string): FixDraft {
   return {
     summary: `If the instances were only slow, set ${setting} from the group's measured launches.`,
-    snippet: commandFor('tune', snapshot, values),
+    actions: [commandFor('tune', values)],
   };
 }

@@ -1,4 +1,3 @@
-import { writeSnippet } from '../../dialects/snippet.js';
 import { ifKnown } from '../../model/fact.js';
 import { groupOf } from '../../model/snapshot.js';
 import { TAGS } from '../../model/tags.js';
@@ -35,11 +34,11 @@ export const waitRaised = {
         `It did so at ${clockTime(at, now)}, because the group has the tag ${TAGS.tune} = apply. It changed nothing else.`,
       ],
       facts: { setting, hook: of, from, to },
-      // The account has the change already, so there is nothing to recheck.
       fixes: [
         {
           summary: 'Keep the new value in your code, or the next deploy restores the old value.',
-          snippet: writeSnippet([{ setting, of, from, to }], snapshot),
+          changes: [{ setting, of, from, to }],
+          codeOnly: true,
         },
       ],
       severity: 'warning',

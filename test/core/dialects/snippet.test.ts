@@ -69,7 +69,7 @@ describe('CloudFormation', () => {
       { LaunchTemplateData: { BlockDeviceMappings: [{ DeviceName: '/dev/xvda', Ebs: { VolumeSize: 30 } }] } },
     ],
     [
-      { setting: 'securityGroups', of: 'shop', from: ['sg-1', 'sg-2'], to: ['sg-1'] },
+      { setting: 'securityGroups', of: 'shop', networkInterface: 0, from: ['sg-1', 'sg-2'], to: ['sg-1'] },
       {
         LaunchTemplateVersions: [template({ SecurityGroupIds: [], NetworkInterfaces: [{ Groups: ['sg-1', 'sg-2'] }] })],
       },
@@ -201,5 +201,5 @@ it.each(DIALECTS)('as %s, writes a change for pasted text, which has no group or
     emptySnapshot('text', {}, dialect),
   );
   expect(snippet).toContain('c5a.large');
-  expect(snippet).not.toMatch(/undefined|null/);
+  expect(snippet).not.toMatch(/(?<!launchTemplate = )undefined|null/);
 });

@@ -82,7 +82,11 @@ causeSuite('capacity-reservation-unavailable', {
     'one for another type': { account: account({ InstanceType: 'c5.large' }), note: says('is only for c5.large') },
     "one in only one of the group's zones": {
       account: account({}, { fields: {} }),
-      check: (note) => expect(edits(note)[0]).toEqual(['subnets', [SUBNET_A]]),
+      check: (note) =>
+        expect(edits(note)).toEqual([
+          ['capacityReservation', null],
+          ['subnets', [SUBNET_A]],
+        ]),
     },
     'one that is gone': { account: account({}, { CapacityReservations: [] }), note: says('does not exist') },
     'one that cannot be read': {

@@ -17,6 +17,7 @@ causeSuite('spot-capacity-unavailable', {
         expect(edits(note)).toEqual([
           ['instanceTypes', ['m5.large', 'm5a.large', 'm6i.large']],
           ['spotAllocationStrategy', 'price-capacity-optimized'],
+          ['spotInstancePools', 0],
           ['subnets', [SUBNET_A, SUBNET_B, SUBNET_C]],
           ['onDemandBase', 2],
         ]),

@@ -46,7 +46,8 @@ function history(clauses, { ago = 60, ...keys } = {}) {
     });
   });
   const ScalingPolicies = [{ AutoScalingGroupName: 'shop', PolicyName: 'busy' }];
-  return { account: { AutoScalingGroups: [group({ Instances: instances(2) })], Activities, ScalingPolicies, ...keys } };
+  const AutoScalingGroups = [group({ Instances: instances(2) })];
+  return { account: { AutoScalingGroups, Activities, ScalingPolicies, ...keys }, codeOnly: true };
 }
 
 const printed = (lines, address = 'aws_autoscaling_group.shop') =>
@@ -122,5 +123,5 @@ causeSuite('desired-capacity-reset', {
 
 it('mails a reset once, however many instances it terminates', async () => {
   const { emails } = await cliJson(['replay', 'events/30-deploy-resets-capacity']);
-  expect(emails).toMatchObject([{ subject: expect.stringContaining('from 5 to 2') }]);
+  expect(emails).toMatchObject([{ subject: expect.stringContaining('reset the desired capacity') }]);
 });

@@ -32,8 +32,9 @@ causeSuite('type-not-in-az', {
       mail: 'at-once',
       check: (note) =>
         expect(edits(note)).toEqual([
-          ['subnets', [SUBNET_B]],
           ['instanceType', 'm5a.large'],
+          ['subnets', [SUBNET_B, SUBNET_C]],
+          ['subnets', [SUBNET_B]],
         ]),
     },
     'the fault before any launch has failed, as advice': {
@@ -43,11 +44,11 @@ causeSuite('type-not-in-az', {
     },
     'a subnet to move to when no zone of the group has the type': {
       account: failing(MESSAGE, lacking(ZONE_A, ZONE_B)),
-      check: (note) => expect(edits(note)[0]).toEqual(['subnets', [SUBNET_C]]),
+      check: (note) => expect(edits(note)).toContainEqual(['subnets', [SUBNET_C]]),
     },
     'a group that names zones and no subnets': {
       account: failing(MESSAGE, { fields: { VPCZoneIdentifier: '' }, ...lacking(ZONE_A) }),
-      check: (note) => expect(edits(note)[0]).toEqual(['availabilityZones', [ZONE_B]]),
+      check: (note) => expect(edits(note)).toContainEqual(['availabilityZones', [ZONE_B]]),
     },
     'one refused type of a policy': {
       account: failing(MESSAGE, { fields: mixed(['m5.large', 'm5a.large']), ...lacking(ZONE_A) }),
@@ -57,7 +58,7 @@ causeSuite('type-not-in-az', {
     'the subnet to drop when offerings cannot be read': {
       account: failing(MESSAGE, { InstanceTypeOfferings: undefined }),
       note: { basis: 'message-only' },
-      check: (note) => expect(edits(note)).toEqual([['subnets', [SUBNET_B]]]),
+      check: (note) => expect(edits(note)).toContainEqual(['subnets', [SUBNET_B]]),
     },
     'the wording with quotes': {
       message: "The instance type 'r8id.4xlarge' is not supported in your requested Availability Zone 'us-east-1b'.",

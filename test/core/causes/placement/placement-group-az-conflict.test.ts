@@ -30,11 +30,11 @@ causeSuite('placement-group-az-conflict', {
       account: account({ Reservations: members(ZONE_B) }),
       note: { basis: 'confirmed', facts: { zone: ZONE_B } },
       check: (note) =>
-        expect(note.fixes[0].changes).toEqual([{ setting: 'subnets', from: [SUBNET_A, SUBNET_B], to: [SUBNET_B] }]),
+        expect(note.fixes[1].changes).toEqual([{ setting: 'subnets', from: [SUBNET_A, SUBNET_B], to: [SUBNET_B] }]),
     },
     'the zone from the message when instances cannot be read': {
       account: account({ Activities: [failed(message(ZONE_B))] }),
-      check: (note) => expect(note.fixes[0].changes[0].to).toEqual([SUBNET_B]),
+      check: (note) => expect(note.fixes[1].changes[0].to).toEqual([SUBNET_B]),
     },
     'a placement group that others have pinned to a zone that this group lacks': {
       account: account({ fields: ONE_ZONE, Reservations: members(ZONE_C) }),
@@ -43,7 +43,7 @@ causeSuite('placement-group-az-conflict', {
     'a warning when the one zone holds all the capacity': {
       account: account({ fields: { Instances: instances(2, { AvailabilityZone: ZONE_A }) } }),
       note: { severity: 'warning' },
-      check: (note) => expect(note.fixes[0].changes[0].to).toEqual([SUBNET_A]),
+      check: (note) => expect(note.fixes[1].changes[0].to).toEqual([SUBNET_A]),
     },
     "a pasted message, without AWS's nulls": {
       message: "The placement group 'null' is in use in another availability zone: null.",

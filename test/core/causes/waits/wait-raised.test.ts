@@ -12,6 +12,7 @@ causeSuite('wait-raised', {
     'a raise, with the diff that keeps it': {
       account: withGrace(240),
       observed: raised(),
+      codeOnly: true,
       note: { headline: 'asg-guardrail raised the grace period from 60 s to 240 s' },
       mail: 'once',
       check: (note) =>
@@ -20,6 +21,7 @@ causeSuite('wait-raised', {
     'a raise that was made but never marked as done': {
       account: { LifecycleHooks: [hook({ HeartbeatTimeout: 240 })] },
       observed: raised({ setting: 'hookHeartbeat', of: 'prepare', done: false }),
+      codeOnly: true,
       note: { facts: { hook: 'prepare', from: 60, to: 240 } },
     },
   },

@@ -1,0 +1,117 @@
+// Edits of code that set no setting, in each dialect.
+import type { ActionOf } from '../model/action.js';
+import type { Dialect } from '../model/dialect.js';
+import type { Hook } from '../model/group.js';
+import { isBeforeDeploy, type Snapshot } from '../model/snapshot.js';
+import { hclString, jsonString } from '../text/quote.js';
+import { escapeHatchCall } from './cdk.js';
+import { scalar, under } from './cloudformation.js';
+import { type Line, signed, sourceOf, toText } from './edit.js';
+import { block, groupPlace, localAddress } from './terraform.js';
+
+type Writers = Record<Dialect, () => string[]>;
+
+/** The account shows the version's number, whether the code has the number or a reference to it. */
+function ifPinned(version: string | undefined): Writers {
+  const pinned = `# If the group's code has the number ${version} as its version,`;
+  return {
+    terraform: () => [
+      version === undefined
+        ? '# If the group names no version, also set update_default_version = true in the template.'
+        : `${pinned} write the template's latest_version there.`,
+    ],
+    cloudformation: () => [`${pinned} write !GetAtt TEMPLATE.LatestVersionNumber there.`],
+    cdk: () => [],
+    cli: () => [],
+  };
+}
+
+export function followLatestVersion(action: ActionOf<'follow-latest-version'>, snapshot: Snapshot): string[] {
+  const source = sourceOf(action, snapshot);
+  const { address, ref } = source ?? {};
+  if (action.ifPinned && !isBeforeDeploy(snapshot)) return ifPinned(ref?.version)[snapshot.dialect]();
+  const old = (write: (version: string) => string): string[] => (ref?.version ? [`- ${write(ref.version)}`] : []);
+  const writers: Writers = {
+    terraform: () => [
+      `# ${groupPlace(snapshot)}, where it names the template:`,
+      ...old((version) => `version = ${hclString(version)}`),
+      `+ version = ${localAddress(address) ?? 'aws_launch_template.NAME'}.latest_version`,
+    ],
+    cloudformation: () => [
+      '# In the group, where it names the template:',
+      ...old((version) => `Version: ${scalar(version)}`),
+      `+ Version: !GetAtt ${address ?? 'TEMPLATE'}.LatestVersionNumber`,
+    ],
+    cdk: () => ['// In the group, where it names the template:', '+ version: template.latestVersionNumber,'],
+    cli: () => [],
+  };
+  return writers[snapshot.dialect]();
+}
+
+const LAUNCHING = 'autoscaling:EC2_INSTANCE_LAUNCHING';
+
+function terraformHook({ name, heartbeat, defaultResult }: Hook): Line[] {
+  const attributes = [
+    `name                 = ${hclString(name)}`,
+    `lifecycle_transition = ${hclString(LAUNCHING)}`,
+    `heartbeat_timeout    = ${heartbeat}`,
+    `default_result       = ${hclString(defaultResult)}`,
+  ];
+  return block('initial_lifecycle_hook', signed('+', attributes), '+');
+}
+
+function hookProperties({ name, heartbeat, defaultResult }: Hook): object {
+  return {
+    LifecycleHookName: name,
+    LifecycleTransition: LAUNCHING,
+    HeartbeatTimeout: heartbeat,
+    DefaultResult: defaultResult,
+  };
+}
+
+function cloudformationHook(hook: Hook): Line[] {
+  return Object.entries(hookProperties(hook)).map(([name, value], i) => [
+    '+',
+    `${i === 0 ? '-' : ' '} ${name}: ${typeof value === 'string' ? scalar(value) : value}`,
+  ]);
+}
+
+export function inlineHooks({ hooks }: ActionOf<'inline-hooks'>, snapshot: Snapshot): string[] {
+  const list = 'LifecycleHookSpecificationList';
+  const writers: Writers = {
+    terraform: () => [`# ${groupPlace(snapshot)}:`, ...toText(hooks.flatMap(terraformHook))],
+    cloudformation: () => [
+      `# In ${snapshot.subject.address ?? 'the group'}:`,
+      ...toText(under(list, hooks.flatMap(cloudformationHook), '+')),
+    ],
+    cdk: () => [
+      '// After the autoscaling.AutoScalingGroup:',
+      `+ ${escapeHatchCall('group', list, JSON.stringify(hooks.map(hookProperties)))}`,
+    ],
+    cli: () => [],
+  };
+  return writers[snapshot.dialect]();
+}
+
+export function instanceTargets({ name, from }: ActionOf<'instance-targets'>, { dialect }: Snapshot): string[] {
+  const label = jsonString(name);
+  const writers: Writers = {
+    terraform: () => [
+      `# In the aws_lb_target_group of ${label}, or in the value that it takes:`,
+      `- target_type = ${hclString(from)}`,
+      '+ target_type = "instance"',
+    ],
+    cloudformation: () => [
+      `# In the AWS::ElasticLoadBalancingV2::TargetGroup of ${label}:`,
+      `- TargetType: ${scalar(from)}`,
+      '+ TargetType: instance',
+    ],
+    cdk: () => [
+      `// In the target group of ${label}:`,
+      `- targetType: elbv2.TargetType.${from.toUpperCase()},`,
+      '+ targetType: elbv2.TargetType.INSTANCE,',
+    ],
+    cli: () => [],
+  };
+  return writers[dialect]();
+}

@@ -1,0 +1,116 @@
+import { groupOption } from '../dialects/aws-cli-options.js';
+import { startRefresh } from '../dialects/aws-cli-refresh.js';
+import { followLatestVersion, inlineHooks, instanceTargets } from '../dialects/code-edits.js';
+import { firstElement, forEachElement, pickBlock, rekey, rekeyByHand } from '../dialects/terraform-lists.js';
+import type { Action, ActionKind, ActionOf } from '../model/action.js';
+import { AWS_CALLS, type CallEntry } from '../model/aws-calls.js';
+import { ifKnown } from '../model/fact.js';
+import { groupOf, type Snapshot } from '../model/snapshot.js';
+import { awsCommand, guardrailCommand } from '../text/quote.js';
+
+/** What an action touches, and what else it does. */
+export type Traits = Pick<CallEntry, 'touches' | 'effects' | 'restores' | 'first'>;
+
+interface Entry<A> {
+  traits: Traits | ((action: A) => Traits);
+  /** Its lines, in the snapshot's dialect. */
+  write(action: A, snapshot: Snapshot): string[];
+  /** Does it to a copy of the snapshot, for the recheck. Unset when no fact of a snapshot would show it. */
+  apply?(action: A, copy: Snapshot): void;
+}
+
+function writeCall({ call, options }: ActionOf<'aws'>, snapshot: Snapshot): string[] {
+  const { ofGroup, global } = AWS_CALLS[call];
+  return [awsCommand(global ? {} : snapshot.subject, call, { ...(ofGroup && groupOption(snapshot)), ...options })];
+}
+
+function applyCall({ call, options }: ActionOf<'aws'>, copy: Snapshot): void {
+  const group = groupOf(copy);
+  if (!group || call !== 'autoscaling resume-processes') return;
+  const resumed: unknown[] = [options['scaling-processes']].flat();
+  group.suspended = group.suspended.filter(({ process }) => !resumed.includes(process));
+}
+
+/** One field to a line, with a comma between statements, as they go into a policy's list. */
+function writeStatements({ statements }: ActionOf<'policy'>): string[] {
+  const fields = (statement: object): string[] =>
+    Object.entries(statement).map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`);
+  const texts = statements.map((statement) => `{\n${fields(statement).join(',\n')}\n}`);
+  return texts.join(',\n').split('\n');
+}
+
+const READS: Traits = { touches: 'nothing' };
+const GROUP: Traits = { touches: 'group' };
+const OTHER: Traits = { touches: 'other' };
+
+const ACTIONS: { [K in ActionKind]: Entry<ActionOf<K>> } = {
+  aws: { traits: ({ call }) => AWS_CALLS[call], write: writeCall, apply: applyCall },
+  guardrail: {
+    traits: READS,
+    write: ({ command, group, options }, { subject }) => [
+      guardrailCommand({ ...subject, group: subject.group ?? group }, command, options),
+    ],
+  },
+  'check-plan': {
+    traits: READS,
+    write: () => [
+      'terraform plan -out tfplan',
+      'terraform show -json tfplan > plan.json',
+      'asg-guardrail check plan.json',
+    ],
+  },
+  'repeat-refresh': {
+    traits: { touches: 'refresh', effects: ['replaces-instances'] },
+    write: ({ refreshId }, snapshot) =>
+      (ifKnown(snapshot.refreshes) ?? [])
+        .filter(({ id }) => id === refreshId)
+        .map((one) => startRefresh(snapshot, one)),
+  },
+  link: { traits: READS, write: ({ url }) => [url] },
+  policy: { traits: OTHER, write: writeStatements },
+
+  'follow-latest-version': {
+    traits: GROUP,
+    write: followLatestVersion,
+    apply: ({ of }, { launch }) => {
+      for (const { key, ref } of launch.sources) if (of === undefined || key === of) ref.version = undefined;
+    },
+  },
+  'inline-hooks': { traits: GROUP, write: inlineHooks },
+  'instance-targets': { traits: OTHER, write: instanceTargets },
+  'ignore-desired-capacity': {
+    traits: GROUP,
+    write: () => ['lifecycle {', '  ignore_changes = [desired_capacity]', '}'],
+  },
+  'min-elb-capacity': {
+    traits: GROUP,
+    write: ({ count }) => [`- wait_for_elb_capacity = ${count}`, `+ min_elb_capacity = ${count}`],
+  },
+  rekey: { traits: OTHER, write: rekey },
+  'rekey-by-hand': { traits: OTHER, write: rekeyByHand },
+  'for-each-element': { traits: OTHER, write: forEachElement },
+  'first-element': { traits: OTHER, write: firstElement },
+  'pick-block': { traits: OTHER, write: pickBlock },
+};
+
+function entryOf({ kind }: Action): Entry<Action> {
+  return ACTIONS[kind] as Entry<Action>;
+}
+
+export function traitsOf(action: Action): Traits {
+  const { traits } = entryOf(action);
+  return typeof traits === 'function' ? traits(action) : traits;
+}
+
+export function writeAction(action: Action, snapshot: Snapshot): string[] {
+  return entryOf(action).write(action, snapshot);
+}
+
+/** Whether the recheck can try it. */
+export function isApplied(action: Action): boolean {
+  return entryOf(action).apply !== undefined && traitsOf(action).touches === 'group';
+}
+
+export function applyAction(action: Action, copy: Snapshot): void {
+  entryOf(action).apply?.(action, copy);
+}

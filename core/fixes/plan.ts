@@ -1,0 +1,19 @@
+import type { FixDraft } from '../causes/cause.js';
+import type { Action } from '../model/action.js';
+import type { Change } from '../model/change.js';
+import type { Snapshot } from '../model/snapshot.js';
+
+/** A fix that has passed the recheck, and is still plain data. */
+export interface FixPlan extends FixDraft {
+  changes: Change[];
+  actions: Action[];
+  /** The snapshot, in the fix's dialect. */
+  base: Snapshot;
+  /** The changes of the notes above, which this fix must not undo. */
+  earlier: Change[];
+}
+
+export function planOf(draft: FixDraft, snapshot: Snapshot, earlier: Change[] = []): FixPlan {
+  const base = draft.dialect ? { ...snapshot, dialect: draft.dialect } : snapshot;
+  return { ...draft, changes: draft.changes ?? [], actions: draft.actions ?? [], base, earlier };
+}

@@ -1,0 +1,39 @@
+import { writeSnippet } from '../dialects/snippet.js';
+import type { Action } from '../model/action.js';
+import { toolOf } from '../model/dialect.js';
+import { distinct } from '../model/lists.js';
+import type { Fix } from '../model/note.js';
+import { printable } from '../text/quote.js';
+import { traitsOf, writeAction } from './actions.js';
+import { sideEffectsOf } from './effects.js';
+import { nowOf } from './now.js';
+import type { FixPlan } from './plan.js';
+import { takingEffect } from './take-effect.js';
+import { withEarlierChanges } from './together.js';
+
+function snippetOf(plan: FixPlan): string {
+  const { actions, base } = plan;
+  const written = (some: Action[]): string[] => some.flatMap((action) => writeAction(action, base)).map(printable);
+  const first = actions.filter((action) => traitsOf(action).first);
+  const last = actions.filter((action) => !first.includes(action));
+  const changes = toolOf(base.dialect) ? plan.changes : withEarlierChanges(plan);
+  const edits = changes.length > 0 ? [writeSnippet(changes, base)] : [];
+  return [...written(first), ...edits, ...written(last)].join('\n');
+}
+
+/** The fix as the public JSON has it. `urgent`: the group has lost capacity, for a reason that is not in doubt. */
+export function writeFix(plan: FixPlan, urgent: boolean): Fix {
+  const whole = takingEffect(plan);
+  const { changes, checked = [], notChecked = [] } = whole;
+  const sideEffects = sideEffectsOf(whole);
+  const now = urgent ? nowOf(plan) : undefined;
+  return {
+    summary: distinct([whole.summary, ...sideEffects.map(({ sentence }) => sentence)]).join(' '),
+    snippet: snippetOf(whole),
+    checked,
+    notChecked,
+    changes,
+    effects: distinct(sideEffects.map(({ effect }) => effect)),
+    ...(now && { now }),
+  };
+}

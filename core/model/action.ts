@@ -1,0 +1,46 @@
+import type { AwsCall } from './aws-calls.js';
+import type { Hook } from './group.js';
+import type { CountedBlock, Rekeying } from './list-shift.js';
+
+/** true is a bare flag, an array is several words, an object is JSON, and undefined is left out. */
+export type CommandOptions = Record<string, string | number | true | readonly string[] | object | undefined>;
+
+/** The data of each kind of action. core/fixes/actions.ts says how each is written, and what it does. */
+interface Kinds {
+  aws: { call: AwsCall; options: CommandOptions };
+  /** A command of our own. `group` is the name that a message gives, for a subject that has none. */
+  guardrail: { command: 'diagnose' | 'tune'; group?: string; options?: CommandOptions };
+  /** The commands that make a plan as JSON and check it. */
+  'check-plan': object;
+  /** Starts a refresh like one that was read. */
+  'repeat-refresh': { refreshId: string };
+  link: { url: string };
+  /** Statements to add to an IAM policy or a key policy. */
+  policy: { statements: object[] };
+
+  // Edits of code that set no setting.
+  /** Makes the group name its template's newest version, by number. `ifPinned`: its code may do so already. */
+  'follow-latest-version': { of?: string; ifPinned?: boolean };
+  'inline-hooks': { hooks: Hook[] };
+  /** Gives a target group the target type "instance". */
+  'instance-targets': { name: string; from: string };
+  'ignore-desired-capacity': object;
+  'min-elb-capacity': { count: number };
+  rekey: { blocks: CountedBlock[]; keys: Rekeying };
+  'rekey-by-hand': { address: string };
+  'for-each-element': { set: string; ofObjects: boolean };
+  'first-element': { set: string; ofObjects: boolean };
+  'pick-block': { block: string };
+}
+
+export type ActionKind = keyof Kinds;
+
+export type ActionOf<K extends ActionKind> = { kind: K } & Kinds[K];
+
+/** A step of a fix that is no change of a setting: a command, or an edit of code. It is plain data. */
+export type Action = { [K in ActionKind]: ActionOf<K> }[ActionKind];
+
+/** An AWS CLI command. The Region and the group's name are filled in when it is written. */
+export function aws(call: AwsCall, options: CommandOptions = {}): ActionOf<'aws'> {
+  return { kind: 'aws', call, options };
+}
