@@ -44,14 +44,32 @@ const sieve = sieveOf(SEARCHES, ({ pattern }) => keywordsOf(pattern));
 const WINDOW = 8000;
 const OVERLAP = 1000;
 
-const repeating = new Map<RegExp, RegExp>();
+interface Compiled {
+  global: RegExp;
+  isAnchored: boolean;
+}
+
+const compiled = new Map<RegExp, Compiled>();
+
+function compile(pattern: RegExp): Compiled {
+  const global = new RegExp(pattern, `${pattern.flags}gm`);
+  const result = { global, isAnchored: /(?<![[\\])[$^]/.test(pattern.source) };
+  compiled.set(pattern, result);
+  return result;
+}
 
 /** A pattern that looks for the start or the end of a message finds them at those of a line. */
 function matchesOf(pattern: RegExp, lines: string, oneLine: string): RegExpExecArray[] {
-  const global = repeating.get(pattern) ?? new RegExp(pattern, `${pattern.flags}gm`);
-  repeating.set(pattern, global);
-  const isAnchored = /(?<![[\\])[$^]/.test(pattern.source);
-  return (isAnchored ? [oneLine, lines] : [oneLine]).flatMap((text) => [...text.matchAll(global)]);
+  const { global, isAnchored } = compiled.get(pattern) ?? compile(pattern);
+  const matches: RegExpExecArray[] = [];
+  for (const text of isAnchored ? [oneLine, lines] : [oneLine]) {
+    // matchAll copies its pattern on each call, which takes longer than the search of a short entry.
+    for (let match = global.exec(text); match; match = global.exec(text)) {
+      matches.push(match);
+      global.lastIndex = Math.max(global.lastIndex, match.index + 1);
+    }
+  }
+  return matches;
 }
 
 /** Every match of every cause in an entry's text, in the order of the text. */

@@ -24,6 +24,8 @@ const MOST_REMEMBERED = 2000;
 const LONGEST_REMEMBERED = 4000;
 /** No shorter line shows a tool. */
 const SHORTEST_SIGN = 7;
+/** A longer run of such lines holds no message, and each line takes time. */
+const MOST_SHORT_LINES = 100;
 
 /** A log of a storm repeats a few events many thousand times. */
 function repeatFinder(): (entry: Entry) => boolean {
@@ -48,9 +50,11 @@ export function logReader({ isWanted, onMessage, onPlan }: Listener): LogReader 
   const lines = plainLines(withoutPlans(entryReader(onEntry), onEntry));
 
   let dialect: Dialect | undefined;
+  let shortLines = 0;
   const write = (line: string): void => {
-    if (line.length >= SHORTEST_SIGN) dialect = dialectIn(line, dialect);
-    lines.write(line);
+    shortLines = line.length < SHORTEST_SIGN ? shortLines + 1 : 0;
+    if (shortLines === 0) dialect = dialectIn(line, dialect);
+    if (shortLines <= MOST_SHORT_LINES) lines.write(line);
   };
   return { ...splitLines({ write, end: lines.end }), dialect: () => dialect };
 }

@@ -29,8 +29,12 @@ export function sieveOf<T>(items: readonly T[], keywordsOf: (item: T) => string[
     for (let at = 0, hash = 0; at < lower.length; at++) {
       hash = rolled(hash, lower, at);
       if (starts[hash] === 0) continue;
+      const from = at + 1 - SHORTEST_KEYWORD;
       for (const { keyword, item } of byStart.get(hash) ?? []) {
-        if (lower.startsWith(keyword, at + 1 - SHORTEST_KEYWORD)) picked.add(item);
+        // Many keywords start alike, and their last character tells most of them apart at little cost.
+        const last = keyword.length - 1;
+        if (lower.charCodeAt(from + last) === keyword.charCodeAt(last) && lower.startsWith(keyword, from))
+          picked.add(item);
       }
     }
     return picked;

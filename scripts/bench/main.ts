@@ -9,6 +9,7 @@ import { eventToMail } from './event-to-mail.js';
 import { explainMessage } from './explain-message.js';
 import { largeLog } from './large-log.js';
 import { largePlan } from './large-plan.js';
+import { limits } from './limits.js';
 import { manyGroups } from './many-groups.js';
 import { isMet, type Measurement, type Row, rowText } from './row.js';
 import { stormReads } from './storm-reads.js';
@@ -21,6 +22,7 @@ const MEASUREMENTS = new Map<string, Measurement>([
   ['storm', stormReads],
   ['plan', largePlan],
   ['log', largeLog],
+  ['limits', limits],
   ['groups', manyGroups],
 ]);
 

@@ -5,6 +5,7 @@ import { stringify } from 'yaml';
 import { MOST_PER_CAUSE } from '../../api/distinct-messages.js';
 import { ACCOUNT, failed, failureEvent, launched, REGION, refresh } from '../support/account.js';
 import { cli, cliJson, folderWith } from '../support/cli.js';
+import { PREFIXES } from '../support/log-layouts.js';
 
 const PLACEMENT = "Placement groups may not be used with instances of type 't2.micro'. Launching EC2 instance failed.";
 const STRANGE = 'The flux capacitor is out of phase. Launching EC2 instance failed.';
@@ -206,6 +207,18 @@ describe('explain', () => {
     ]);
     expect(await causesIn(`${group}\n${PLACEMENT}`)).toContain('placement-group-type-unsupported');
   });
+
+  it.each(Object.entries({ ...PREFIXES, 'an unknown tool': 'job 12 (eu) >> ' }))(
+    'reads a plan behind %s',
+    async (_name, prefix) => {
+      const plan = [
+        '  # aws_autoscaling_group.a will be updated in-place',
+        '      ~ desired_capacity = 9 -> 2',
+        'Plan: 0 to add',
+      ];
+      expect(await causesIn(plan.map((line) => prefix + line).join('\n'))).toEqual(['desired-capacity-reset']);
+    },
+  );
 
   it('says what it left unread', async () => {
     const report = await explain(Array.from({ length: MOST_PER_CAUSE + 2 }, (_, i) => noKey(`k${i}`)).join('\n'));
