@@ -76,6 +76,6 @@ export async function openSession(flags: Flags, env: Io['env'], ask?: Ask): Prom
 }
 
 /** For a command that reads one Region. */
-export async function connect(flags: Flags, env: Io['env']): Promise<Connected> {
-  return (await openSession(flags, env)).connectTo();
+export async function connect(flags: Flags, env: Io['env'], ask?: Ask): Promise<Connected> {
+  return (await openSession(flags, env, ask)).connectTo();
 }

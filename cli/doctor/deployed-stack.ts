@@ -9,6 +9,7 @@ import { collect, orNone } from '../../account/live/paging.js';
 import { failureOf } from '../../account/read-failure.js';
 import { GUARDRAIL_SOURCE, SAMPLE_REQUEST } from '../../core/model/events.js';
 import { absent, type Fact, known } from '../../core/model/fact.js';
+import { placeOfArn } from '../../core/model/region.js';
 import { type Instant, toInstant } from '../../core/model/time.js';
 import { readOutputs, type StackOutputs } from '../../core/stack/stack-outputs.js';
 import { dynamoTable } from '../../functions/aws/dynamo-table.js';
@@ -16,6 +17,7 @@ import { read, SWEEP_SLOT } from '../../functions/aws/store.js';
 
 export interface StackSummary extends StackOutputs {
   status: string;
+  account?: string;
   createdAt?: Instant;
 }
 
@@ -65,6 +67,7 @@ async function summaryOf(client: CloudFormationClient, StackName: string): Promi
   if (!stack) return undefined;
   return {
     status: stack.StackStatus ?? 'unknown',
+    account: placeOfArn(stack.StackId).account,
     createdAt: toInstant(stack.CreationTime),
     ...readOutputs(stack.Outputs ?? []),
   };

@@ -3,10 +3,11 @@ import type { Report } from '../../core/model/note.js';
 import { printable } from '../../core/text/quote.js';
 import { counted, quoted } from '../../core/text/words.js';
 import { UserError } from '../../readers/input/user-error.js';
+import { ask } from '../ask.js';
 import { connect } from '../connect.js';
 import type { Io } from '../io.js';
-import { problemOf } from '../open-account.js';
-import { type Paint, painter, printJson, printParagraphs } from '../print.js';
+import { nameOf, problemOf } from '../open-account.js';
+import { type Paint, painter, placeOf, printJson, printParagraphs } from '../print.js';
 import { type Check, type CheckedStack, checkStack } from './check-stack.js';
 import { deployedStack, type StackSummary } from './deployed-stack.js';
 
@@ -22,7 +23,7 @@ const STATUS_WIDTH = 11;
 const NAME_WIDTH = 14;
 
 async function findStack(name: string, options: DoctorOptions, io: Io): Promise<CheckedStack> {
-  const { region, profile, connection } = await connect(options, io.env);
+  const { region, profile, connection, accountId } = await connect(options, io.env, (question) => ask(question, io));
   // CloudFormation takes an empty name to mean every stack.
   if (!/^([a-z][a-z\d-]*|arn:\S+)$/i.test(name)) {
     throw new UserError(`${quoted(name)} is not a stack's name. Give the stack that holds the guardrail.`);
@@ -33,9 +34,8 @@ async function findStack(name: string, options: DoctorOptions, io: Io): Promise<
     throw new UserError(problemOf(error, call, { region, profile }));
   });
   if (!summary) {
-    throw new UserError(
-      `${region} has no stack named ${name}. Give the stack's name, or check --region and --profile.`,
-    );
+    const where = await nameOf({ region, accountId });
+    throw new UserError(`${where} has no stack named ${name}. Give the stack's name, or check --region and --profile.`);
   }
   // A stack that is still being made, or that failed to be, has no outputs yet. Its status says so.
   if (summary.outputs.queueUrl === undefined && /^(CREATE|UPDATE)_.*COMPLETE$/.test(summary.status)) {
@@ -43,7 +43,7 @@ async function findStack(name: string, options: DoctorOptions, io: Io): Promise<
       `stack ${name} does not contain the guardrail. Give the stack that has the AsgGuardrail construct.`,
     );
   }
-  return { aws, name, summary, where: { region } };
+  return { aws, name, summary, where: { region, account: summary.account } };
 }
 
 async function sendSample({ aws, summary }: CheckedStack): Promise<Check> {
@@ -108,7 +108,7 @@ export async function runDoctor(stack: string, options: DoctorOptions, io: Io): 
   }
   const paint = painter(io);
   printParagraphs(io, [
-    paint('bold', printable(`${stack} (${patient.where.region})`)),
+    paint('bold', printable(`${stack} ${placeOf(patient.where)}`)),
     ...describeDeploy(patient.summary),
     checks.flatMap((check) => checkLines(check, paint)).join('\n'),
     conclusion(checks),

@@ -112,7 +112,7 @@ describe('profiles', () => {
 });
 
 describe('which account was read', () => {
-  it.each([[['diagnose']], [['diagnose', 'other']], [['tune', 'other']], [['tune', 'shop']]])(
+  it.each([[['diagnose']], [['diagnose', 'other']], [['tune', 'other']], [['tune', 'shop']], [['doctor']]])(
     '%j says',
     async (args) => {
       await serveAws({
@@ -124,6 +124,18 @@ describe('which account was read', () => {
       expect(stdout + stderr).toContain(ACCOUNT);
     },
   );
+});
+
+it('doctor asks for the MFA code, and names the account of its stack', async () => {
+  const StackId = `arn:aws:cloudformation:eu-west-1:${ACCOUNT}:stack/AsgGuardrail/1`;
+  const { calls } = await serveAws({
+    AssumeRole: ASSUMED,
+    DescribeStacks: { Stacks: [{ StackId, StackStatus: 'CREATE_IN_PROGRESS' }] },
+  });
+  const options = { ...(await machine()), stdin: '123456\n', isTTY: true };
+  const { stdout } = await cli(['doctor', '--profile', 'mfa'], options);
+  expect(calls.map(({ key }) => key)).toEqual(['PRODKEY', 'ROLEKEY']);
+  expect(stdout).toContain(`AsgGuardrail (${ACCOUNT}, eu-west-1)`);
 });
 
 describe('proxies', () => {
