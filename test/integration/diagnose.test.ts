@@ -74,9 +74,11 @@ it('diagnoses groups that Terraform created, and gives the same notes from the s
     { group: 'wrong-type', state: 'warning', ready: 1, desired: 1 },
     { group: 'sound', state: 'ok', ready: 1, desired: 1 },
   ]);
-  expect(await cliJson(['diagnose', 'sound', '--wait', ...live])).toMatchObject({
-    exit: 0,
-    wait: { outcome: 'settled' },
+  // moto has no DescribeInstanceRefreshes, and a wait that cannot read them must not pass.
+  expect(await cliJson(['diagnose', 'sound', '--wait', '--timeout', '0', ...live])).toMatchObject({
+    exit: 2,
+    wait: { outcome: 'unreadable' },
+    stderr: expect.stringContaining('autoscaling:DescribeInstanceRefreshes'),
   });
   expect(await cli(['diagnose', 'sond', ...live])).toMatchObject({
     exit: 2,
