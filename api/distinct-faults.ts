@@ -19,8 +19,10 @@ function resourceOf({ address }: Subject): string | undefined {
   return address?.replaceAll('/', '').replace(/[\dA-F]{8}$/, '');
 }
 
-/** Text that names no group may be about any. */
-function mayShareGroup({ subject: a }: Note, { subject: b }: Note): boolean {
+/** Text that names no group may be about any, unless it shows that no group made the launch. */
+function mayShareGroup(one: Note, other: Note): boolean {
+  if (one.facts.launchedBy !== other.facts.launchedBy) return false;
+  const [a, b] = [one.subject, other.subject];
   const fields = ['group', 'account', 'region', 'file', 'line'] as const;
   return fields.every((field) => agree(a[field], b[field])) && agree(resourceOf(a), resourceOf(b));
 }

@@ -30,8 +30,10 @@ export interface DistinctMessages {
   unread(): string[];
 }
 
-function keyOf({ subject }: Place, words: string): string {
-  return [subject.group, subject.address, subject.file, subject.line, words.replace(PASSING_ID, '')].join('\n');
+function keyOf({ subject, launcher }: Place, words: string): string {
+  return [launcher, subject.group, subject.address, subject.file, subject.line, words.replace(PASSING_ID, '')].join(
+    '\n',
+  );
 }
 
 export function distinctMessages(): DistinctMessages {

@@ -17,6 +17,7 @@ import type { Message } from '../readers/log/messages.js';
 import { regionOfZoneIn } from '../readers/log/place.js';
 import { distinctFaults } from './distinct-faults.js';
 import { distinctMessages } from './distinct-messages.js';
+import { withoutGroup } from './without-group.js';
 
 export interface ExplainOptions {
   /** How to write fixes, unless the text shows its tool. The default is Terraform. */
@@ -28,21 +29,20 @@ export interface ExplainOptions {
 type Judged = Pick<Diagnosis, 'items' | 'notChecked'>;
 
 function judge(message: Message, dialect: Dialect, { region }: ExplainOptions, now: Instant): Judged {
-  const { cause, zone, subnet, readings, quotation } = message;
+  const { cause, zone, subnet, launcher, readings, quotation } = message;
   const subject = { ...message.subject, region: message.subject.region ?? regionOfZoneIn(quotation ?? '') ?? region };
   const isRead = (one: string): boolean => readings.length === 1 || (recognise(one)?.cause ?? unknown) === cause;
   const text = readings.find(isRead) ?? readings[0] ?? '';
   const observed = { ...nothingObserved(), failures: [{ message: text, zone, subnet }] };
   const { items, notChecked } = diagnose({ ...emptySnapshot('text', subject, dialect), observed }, now);
-  const withQuotation = (item: Diagnosed): Diagnosed => {
-    const awsSaid = hasTrait(item.note.cause, 'inDeployCode')
-      ? undefined
-      : quotation && withoutEncodedMessage(quotation);
-    return { ...item, note: { ...item.note, awsSaid } };
+  const asShown = (item: Diagnosed): Diagnosed => {
+    if (hasTrait(item.note.cause, 'inDeployCode')) return { ...item, note: { ...item.note, awsSaid: undefined } };
+    const note = { ...item.note, awsSaid: quotation && withoutEncodedMessage(quotation) };
+    return { ...item, note: launcher ? withoutGroup(note, launcher, dialect) : note };
   };
   // Only a sign of a failed launch may end in "unknown".
   const kept = items.filter(({ note }) => note.cause !== 'unknown' || cause === unknown);
-  return { items: kept.map(withQuotation), notChecked };
+  return { items: kept.map(asShown), notChecked };
 }
 
 /** Explains a log that comes in pieces, in bounded memory. The report does not depend on where the pieces are cut. */

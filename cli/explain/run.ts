@@ -42,8 +42,7 @@ function printCause({ id, outlook, doc }: Cause, { format }: ExplainFlags, io: I
 
 function printReport(report: Report, name: string, io: Io): void {
   const paint = painter(io);
-  const [first] = report.notes;
-  if (!first) {
+  if (report.notes.length === 0) {
     const nothing = `No Auto Scaling fault was recognised in ${printable(name)}.`;
     printParagraphs(io, [
       nothing,
@@ -53,8 +52,9 @@ function printReport(report: Report, name: string, io: Io): void {
     return;
   }
   const paragraphs = reportParagraphs(report, paint);
-  const command = guardrailCommand(first.subject, 'diagnose');
-  const offered = first.awsSaid === undefined || paragraphs.some((one) => one.includes('asg-guardrail diagnose'));
+  const ofGroup = report.notes.find(({ facts }) => facts.launchedBy === undefined);
+  const command = guardrailCommand(ofGroup?.subject ?? {}, 'diagnose');
+  const offered = ofGroup?.awsSaid === undefined || paragraphs.some((one) => one.includes('asg-guardrail diagnose'));
   printParagraphs(io, [
     ...paragraphs,
     ...(offered ? [] : [`Only the text was read. To check it in the account: ${command}`]),

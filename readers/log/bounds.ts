@@ -14,7 +14,7 @@ const FIELD =
   /(?:[mM]essage|"detail)["']?(?: ?: ?|>)["']?(?<!failure message: ?)|\bMessage=|capacity satisfied: |(?:^|[ =(:,])"(?=[A-Z'])|[^ -~…]/g;
 
 /** What an AWS SDK adds to a message. */
-const SDK_TRAILER = /\(Service: |,? status code: \d|,? Request ?I[Dd]: /;
+const SDK_TRAILER = /\(Service: |\(aws-error-code=|,? status code: \d|,? Request ?I[Dd]: /;
 const TRAILER = new RegExp(
   String.raw`${SDK_TRAILER.source}|"(?:[,;}\])]|$| \w{1,40}=)|',$|</| Most recent activity:|[^ -~…\n]`,
   'm',

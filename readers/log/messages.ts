@@ -6,6 +6,7 @@ import type { Dialect } from '../../core/model/dialect.js';
 import { boundsOf, REACH, type Span } from './bounds.js';
 import { type Entry, flat, HARD_BREAK } from './entries.js';
 import { CLOSER, type Hit, hitsIn } from './hits.js';
+import { launcherOf } from './launcher.js';
 import { dialectIn, type Place, placeIn } from './place.js';
 import { knownWordsIn, type Match, type Quotation, quotationOf } from './quotation.js';
 import { isCapitalised, wordsIn } from './words.js';
@@ -75,6 +76,8 @@ function belongs(cluster: Cluster, hit: Hit, text: string): boolean {
   if (cluster.closed || hit.start - cluster.end > REACH || hit.end - cluster.start > 3 * REACH) return false;
   const gap = text.slice(cluster.end, hit.start);
   if (gap.includes(HARD_BREAK)) return false;
+  // Karpenter lists the errors of one request with a semicolon between them.
+  if (/;\s$/.test(gap) && hit.cause !== cluster.best.cause && hit.cause !== unknown) return false;
   if (!gap.includes('\n'))
     return hit.cause === unknown || hit.cause === cluster.best.cause || cluster.best.rank > 0 || isKnownWording(gap);
   if (hit.rank < cluster.best.rank) return isWrapped(gap);
@@ -167,7 +170,8 @@ function* messagesInEntry({ text }: Entry, isWanted: IsWanted): Generator<Messag
     const quotation = quotationOf(text, match, boundsOf(text, match, room), cause);
     floor = Math.max(floor, quotation.end);
     const readings = readingsOf(text, quotation, match, cause, around.subject.group);
-    yield { ...around, cause, readings, quotation: quotation.text };
+    const launcher = around.subject.group === undefined ? launcherOf(line, cluster) : undefined;
+    yield { ...around, launcher, cause, readings, quotation: quotation.text };
   }
 }
 

@@ -1,12 +1,15 @@
 import { ZONE } from '../../core/causes/shared/patterns.js';
 import type { Dialect } from '../../core/model/dialect.js';
 import type { Subject } from '../../core/model/note.js';
+import type { Launcher } from './launcher.js';
 
 /** What the text around a message tells about where it happened. */
 export interface Place {
   subject: Subject;
   zone?: string;
   subnet?: string;
+  /** Set when no group made the launch. */
+  launcher?: Launcher;
 }
 
 // A name never runs over the end of its line or its cell: what comes after that may be anything.
@@ -44,10 +47,13 @@ const SOURCE_LINE =
 const DIALECT_SIGNS: [Dialect, RegExp][] = [
   [
     'terraform',
-    /aws_autoscaling_group|capacity satisfied|\.tf line \d|\.tf"|Error applying plan|waiting for EKS Node Group|Terraform will/,
+    /aws_autoscaling_group|aws_instance\.|capacity satisfied|\.tf line \d|\.tf"|Error applying plan|waiting for EKS Node Group|Terraform will/,
   ],
   ['cdk', /aws-cdk|cdk deploy|Synthesis time|AutoScalingGroup \| \w{1,255}\/\w/],
-  ['cloudformation', /AWS::AutoScaling::|(?:CREATE|UPDATE)_FAILED|Group did not stabilize|(?:resource|SUCCESS) signal/],
+  [
+    'cloudformation',
+    /AWS::AutoScaling::|AWS::EC2::Instance\b|(?:CREATE|UPDATE)_FAILED|Group did not stabilize|(?:resource|SUCCESS) signal/,
+  ],
   ['cli', /An error occurred \(\w{1,60}\) when calling the/],
 ];
 
