@@ -203,7 +203,7 @@ function written(words: readonly Word[], quoted: ReadonlySet<Word>): string {
     const space = words[i - 1]?.end === word.start ? '' : ' ';
     return quoted.has(word) ? space + word.text : ` ${LEFT_OUT}`;
   });
-  return parts.join('').replace(/( …)+/g, '$1').trim();
+  return parts.join('').replace(/( …)+/g, '$1').replace(/[,;]$/, '').trim();
 }
 
 export interface Quotation extends Span {

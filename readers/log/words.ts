@@ -86,7 +86,8 @@ function kindInPlace(word: Word, before: Word | undefined, after: Word | undefin
   const isNamed = named.includes(word.bare);
   // A word that starts a line of other words, or is alone on it, may have come from another program.
   const isApart = before?.line !== word.line && right?.line !== word.line;
-  if (isApart && !SMALL_NUMBER.test(word.bare)) return isNamed && isQuoted(word) && right ? 'known' : word.kind;
+  if (isApart && !SMALL_NUMBER.test(word.bare))
+    return isNamed && isQuoted(word) && (right || endsSentence(word)) ? 'known' : word.kind;
   if (isNamed) return 'known';
   return isValue(word, left, right) ? 'value' : word.kind;
 }

@@ -135,6 +135,16 @@ describe('explain', () => {
     expect(JSON.stringify(report)).not.toContain('sw0rdfish');
   });
 
+  it.each([
+    ["The key pair 'ops' does not exist", (message) => `Failed,${message},sw0rdfish`],
+    [
+      "The tag policy does not allow the specified value for the following tag key: 'team'.",
+      (message) => wrapped(message, 76),
+    ],
+  ])('quotes a message to its end and no further: %s', async (awsSaid, layout) => {
+    expect((await explain(layout(awsSaid))).notes).toMatchObject([{ awsSaid }]);
+  });
+
   it('gives one note for repeats, and one for each distinct fault', async () => {
     const { notes } = await explain([noKey('a'), noKey('a'), noKey('b'), PLACEMENT, PLACEMENT].join('\n'));
     expect(notes.map(({ awsSaid }) => awsSaid)).toEqual([noKey('a'), noKey('b'), PLACEMENT]);
