@@ -27,9 +27,10 @@ export function failedAttempts(snapshot: Snapshot): Instant[] {
   return attempts;
 }
 
-/** Whether the group has failed to grow several times, over at least this long. */
-export function keepsFailing({ attempts }: Sighting, milliseconds: number): boolean {
-  return attempts.length >= ENOUGH_ATTEMPTS && (attempts[0] ?? 0) - (attempts.at(-1) ?? 0) >= milliseconds;
+/** Whether the group has failed to grow several times, over at least this long, and was at capacity in between. */
+export function keepsFailing({ attempts, fullAt = 0 }: Sighting, milliseconds: number): boolean {
+  const [newest, oldest] = [attempts[0] ?? 0, attempts.at(-1) ?? 0];
+  return attempts.length >= ENOUGH_ATTEMPTS && newest - oldest >= milliseconds && fullAt >= oldest;
 }
 
 /** Whether the size was lowered and a launch has failed since, so that being at capacity proves nothing. */

@@ -20,7 +20,10 @@ export function toDigestEntry(notice: Notice, record: GroupRecord, group: Group 
 
   const state = group ? stateWords({ group: known(group) }) : brief.state;
   const wasShort = (brief.share ?? 1) < 1;
-  const calm = group && !isShort(group) && (wasShort || record.incident?.calmSince !== undefined);
+  const { calmSince, loweredAt = Infinity } = record.incident ?? {};
+  // A group whose autoscaler backs off is at capacity most of the time, and that was the news.
+  const backsOff = loweredAt <= notice.at;
+  const calm = group && !isShort(group) && !backsOff && (wasShort || calmSince !== undefined);
   if (isClosedSince(notice, record)) {
     const closing = record.outbox.findLast((other) => other.kind === 'closed');
     return { ...entry, status: 'closed', brief: { ...brief, state: closing?.brief.state ?? state, fix: undefined } };

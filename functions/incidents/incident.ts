@@ -2,6 +2,7 @@ import { hasTrait } from '../../core/causes/catalogue.js';
 import { isSameMessage } from '../../core/causes/unknown.js';
 import type { Diagnosed } from '../../core/diagnosis/diagnosed.js';
 import { isOtherFault } from '../../core/diagnosis/identity.js';
+import type { Capacity } from '../../core/model/group.js';
 import { type Instant, MINUTE, SECOND } from '../../core/model/time.js';
 import type { MailTimings } from '../../core/stack/config.js';
 import type { Ending } from '../mail/closing-mail.js';
@@ -11,9 +12,12 @@ import type { Incident, ToldFault } from './record.js';
 import type { Sighting } from './sighting.js';
 import { isWorse } from './worse.js';
 
-/** One mail's worth of news. The items that prompted it come first. `only` keeps it from the bus or from the mail. */
+/**
+ * One mail's worth of news. The items that prompted it come first. `only` keeps it from the bus or from the mail.
+ * `had` is the group's capacity at the last mail.
+ */
 export type News = { only?: 'events' | 'mail' } & (
-  | { kind: 'opened' | 'updated' | 'reminder' | 'notice'; items: Diagnosed[]; incident?: Incident }
+  | { kind: 'opened' | 'updated' | 'reminder' | 'notice'; items: Diagnosed[]; incident?: Incident; had?: Capacity }
   | { kind: 'closed'; ending: Ending | SilentEnding; incident: Incident }
 );
 
@@ -182,7 +186,7 @@ export function advanceIncident(
   const ongoing = items.filter(isOngoing);
   if (before?.mailedAt === undefined && ongoing.length === 0) return {};
   const incident = tracked(before, sighting, now);
-  const troubled = { ...incident, clearSince: undefined, calmSince: undefined };
+  const faulty = { ...incident, clearSince: undefined, calmSince: undefined };
   const toldCapacity = typeof group === 'object' ? group : incident.toldCapacity;
 
   const fresh = newFaults(incident, sighting, now, timings);
@@ -190,7 +194,7 @@ export function advanceIncident(
   const leads = recurs ? recurringFaults(sighting, timings) : fresh;
   if (leads.length > 0) {
     const next: Incident = {
-      ...troubled,
+      ...faulty,
       told: withTold(incident.told, ongoing.map(toTold)),
       mailedAt: now,
       toldShort: incident.toldShort || typeof group !== 'object' || group.ready < group.desired,
@@ -200,7 +204,8 @@ export function advanceIncident(
       lapsesAt: lapseOf(ongoing),
     };
     const kind = incident.mailedAt === undefined ? 'opened' : 'updated';
-    return { incident: next, news: { kind, items: forMail(leads, items), incident: next } };
+    const had = kind === 'updated' ? before?.toldCapacity : undefined;
+    return { incident: next, news: { kind, items: forMail(leads, items), incident: next, had } };
   }
   if (incident.mailedAt === undefined) return { incident };
 
@@ -213,7 +218,7 @@ export function advanceIncident(
     .filter(({ symptom }) => symptom)
     .map((item): ToldFault => ({ ...toTold(item), severity: 'warning' }));
   const told = withTold(withIdentities(incident.told, showing), symptoms);
-  const next = { ...troubled, told, lapsesAt: lapseOf(showing) };
+  const next = { ...faulty, told, lapsesAt: lapseOf(showing) };
   const silence = incident.reminders === 0 ? timings.firstReminderSeconds : timings.laterReminderSeconds;
   if (now - incident.mailedAt < silence * SECOND) return { incident: next };
   const reminded = { ...next, toldCapacity, mailedAt: now, reminders: incident.reminders + 1 };

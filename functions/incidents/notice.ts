@@ -106,7 +106,7 @@ export function toNotice(
   const severity = main.map((note) => note.severity).sort((a, b) => SEVERITY_RANK[b] - SEVERITY_RANK[a])[0] ?? 'info';
   const attempts = failedAttempts(snapshot).filter((at) => at >= (incident?.loweredAt ?? Infinity));
   const { email, brief } = noteMail(
-    { kind: news.kind, notes: main, advice, failing, attempts, notChecked: diagnosis.notChecked },
+    { kind: news.kind, notes: main, advice, failing, attempts, had: news.had, notChecked: diagnosis.notChecked },
     snapshot,
     subjectTag(severity, label, key),
   );

@@ -17,6 +17,8 @@ export interface Sighting {
   shortSince?: Instant;
   /** When it has tried to grow since its last launch that worked, newest first. */
   attempts: Instant[];
+  /** When a look last found it at capacity. */
+  fullAt?: Instant;
   /** For a deleted group, its first known failure. */
   createdAt?: Instant;
   /** The parts of the group's history that could not be read. A fault cannot be seen to end without them. */
@@ -51,6 +53,7 @@ export function toSighting(snapshot: Snapshot, diagnosis: Sighting['diagnosis'])
     stuck: group !== undefined && isStuck(group),
     shortSince: shortSince(snapshot),
     attempts: failedAttempts(snapshot),
+    fullAt: snapshot.observed.fullAt,
     createdAt: group ? group.createdAt : diagnosis.failing?.since,
     unread: (['activities', 'refreshes', 'hooks'] as const).filter((part) => snapshot[part].state === 'unreadable'),
     changedAt: snapshot.launch.changedAt,

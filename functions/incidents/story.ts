@@ -9,7 +9,7 @@ import type { Sighting } from './sighting.js';
 // Some deploys make a group with a fresh name each time, and delete it when it fails. Once one such group has been
 // mailed and has gone, its successors that fail for the same reason are the same story.
 
-/** A successor that is still in trouble at this age is an outage of its own. Its mail is out within half an hour. */
+/** A successor that is still failing at this age is an outage of its own. Its mail is out within half an hour. */
 export const FRESH_FOR = 25 * MINUTE;
 
 /** What a look knows of the story that its group may belong to. */
@@ -19,12 +19,27 @@ export interface Story {
   toldAt?: Instant;
 }
 
-/** A name without the parts that a deploy generates: a time, a commit, a counter, or CloudFormation's suffix. */
+const CLOUDFORMATION_SUFFIX = /(?<=-)(?=(?:[a-z\d]*[A-Z]){3})[A-Za-z\d]{12,13}$/;
+const CODEDEPLOY_SUFFIX = /(?<=_d-)[A-Z\d]{9}$/;
+const RANDOM_SUFFIX = /(?<=[-_])(?=[a-z]*\d+[a-z])[a-z\d]{5,10}$/i;
+const UUID_OR_COMMIT = /(?<![a-z\d])(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{7,})(?![a-z\d])/gi;
+const TIME_OR_COUNTER = /\d{8}[\da-f]*|\d+/g;
+const GENERATED = [CLOUDFORMATION_SUFFIX, CODEDEPLOY_SUFFIX, RANDOM_SUFFIX, UUID_OR_COMMIT, TIME_OR_COUNTER];
+
+/** The parts of a fault's identity that a deploy often makes anew, along with the group. */
+const MADE_WITH_GROUP = ['launchTemplate', 'instanceProfile', 'placementGroup', 'securityGroup', 'targetGroup'];
+
+/** A name without the parts that a deploy generates. */
 export function nameStem(name: string): string {
-  return name
-    .replace(/-(?=(?:[a-z\d]*[A-Z]){3})[A-Za-z\d]{12,13}$/, '-#')
-    .replace(/(?<![a-z\d])(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{7,})(?![a-z\d])/gi, '#')
-    .replace(/\d{8}[\da-f]*|\d+/g, '#');
+  return GENERATED.reduce((stem, part) => stem.replace(part, '#'), name);
+}
+
+function faultOf({ note, identity }: Diagnosed): string {
+  const parts = Object.entries(identity).map(([name, value]) => [
+    name,
+    MADE_WITH_GROUP.includes(name) ? nameStem(value) : value,
+  ]);
+  return JSON.stringify([note.cause, parts]);
 }
 
 /** Names the story of a group's faults, if its name can be a generated one. */
@@ -32,8 +47,7 @@ export function storyKey({ subject, audience }: GroupRecord, items: readonly Dia
   const stem = nameStem(subject.group);
   const roots = items.filter((item) => isOngoing(item) && !item.symptom);
   if (stem === subject.group || roots.length === 0) return undefined;
-  const faults = roots.map(({ note, identity }) => JSON.stringify([note.cause, identity])).sort();
-  return digestOf([subject.account, subject.region, audience, stem, faults]);
+  return digestOf([subject.account, subject.region, audience, stem, roots.map(faultOf).sort()]);
 }
 
 /** Whether the group is new or already gone. One that has been running is never part of a story. */

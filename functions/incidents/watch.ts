@@ -16,7 +16,7 @@ import type { GroupRecord } from './record.js';
 import { digestOf } from './short-hash.js';
 import type { Trigger } from './trigger.js';
 
-// When a group is worth a look. Reads must grow with the number of troubled groups, and not with their events.
+// When a group is worth a look. Reads must grow with the number of failing groups, and not with their events.
 
 const SWEEP = SWEEP_SECONDS * SECOND;
 /** Half a sweep short of a whole number of sweeps, so that a slow look does not miss its turn. */

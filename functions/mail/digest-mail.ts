@@ -35,18 +35,27 @@ function commonest(entries: readonly DigestEntry[]): { same: DigestEntry[]; valu
   return { same, values: values.filter((value) => same.every(({ brief }) => brief.values?.includes(value))) };
 }
 
+/** The subject when no group is failing. It gives a headline only if that is true of every group. */
+function quietSummary(entries: readonly DigestEntry[]): string {
+  const groups = counted(groupCount(entries), 'group');
+  if (entries.every(({ status }) => status === 'calm')) return `${groups} no longer short`;
+  const what = entries.every(({ status }) => status === 'closed') ? 'closed for' : 'updates on';
+  const [headline, ...others] = distinct(entries.map(({ brief }) => brief.headline));
+  return others.length === 0 ? `${what} ${groups}: ${headline}` : `${what} ${groups}`;
+}
+
 /** The wordings of the subject, longest first. */
 function summaries(entries: readonly DigestEntry[]): string[] {
-  const troubled = entries.filter(({ status }) => status === 'error' || status === 'warning');
-  if (troubled.length === 0)
-    return [`updates on ${counted(groupCount(entries), 'group')}: ${entries[0]?.brief.headline}`];
-  const { same, values } = commonest(troubled.filter(({ status }) => status === troubled[0]?.status));
-  const all = counted(groupCount(troubled), 'group');
-  const who = groupCount(same) === groupCount(troubled) ? all : `${groupCount(same)} of ${all}`;
+  const failing = entries.filter(({ status }) => status === 'error' || status === 'warning');
+  if (failing.length === 0) return [quietSummary(entries)];
+  const { same, values } = commonest(failing.filter(({ status }) => status === failing[0]?.status));
+  const all = counted(groupCount(failing), 'group');
+  const who = groupCount(same) === groupCount(failing) ? all : `${groupCount(same)} of ${all}`;
   const headlines = distinct(same.map(({ brief }) => brief.headline));
   const cause = same[0]?.cause;
   // A headline can leave out the zone or the image that the groups share.
   const saysAll = headlines.length === 1 && values.every((value) => headlines[0]?.includes(value));
+  if (cause === 'unknown') return [`${who}: ${saysAll ? headlines[0] : 'launches fail with unknown messages'}`];
   if (values.length === 0) return [...(saysAll ? headlines : []), cause].map((what) => `${who}: ${what}`);
   const shared = values.join(', ');
   return [...(saysAll ? headlines : []), `${cause} (${shared})`, `${shared}: ${cause}`].map(

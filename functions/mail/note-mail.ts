@@ -1,5 +1,5 @@
 import { hasTrait } from '../../core/causes/catalogue.js';
-import { capacityOf, isShort } from '../../core/model/group.js';
+import { type Capacity, capacityOf, isShort } from '../../core/model/group.js';
 import { distinct } from '../../core/model/lists.js';
 import type { Note } from '../../core/model/note.js';
 import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
@@ -19,6 +19,8 @@ export interface NoteMail {
   failing?: { count: number; since: Instant };
   /** When the group tried to grow, if its size was lowered again in between. Newest first. */
   attempts: Instant[];
+  /** The group's capacity at the last mail, in an update. */
+  had?: Capacity;
   notChecked: string[];
 }
 
@@ -34,6 +36,18 @@ function historyWords({ failing, attempts }: Pick<NoteMail, 'failing' | 'attempt
   const first = attempts.at(-1);
   if (first === undefined || attempts.length < 2) return failing ? [failureWords(failing)] : [];
   return [`It has failed to grow ${attempts.length} times since ${dateTime(first)}. Its size was lowered in between.`];
+}
+
+function changeWords(had: Capacity | undefined, snapshot: Snapshot): string[] {
+  const group = groupOf(snapshot);
+  if (!had || !group || capacityOf(group).ready === had.ready) return [];
+  return [`At the last mail it had ${had.ready} of ${had.desired}.`];
+}
+
+/** What a subject or a digest says of a note. Only AWS's own words tell one unknown fault from another. */
+function gistOf({ cause, headline, awsSaid }: Note): string {
+  const said = cause === 'unknown' ? awsSaid?.replace(/\.?\s*(?:Launching EC2 instance failed\.?)?$/, '') : undefined;
+  return said ? `AWS said: ${said}` : headline;
 }
 
 /** The wordings of the subject, longest first. Of a group that is short, each one says how short. */
@@ -86,14 +100,18 @@ function footer({ subject, group }: Snapshot, notes: readonly Note[]): string {
 }
 
 export function noteMail(
-  { kind, notes, advice, failing, attempts, notChecked }: NoteMail,
+  { kind, notes, advice, failing, attempts, had, notChecked }: NoteMail,
   snapshot: Snapshot,
   tag: string,
 ): Worded {
-  const headline = notes[0]?.headline ?? '';
+  const headline = notes[0] ? gistOf(notes[0]) : '';
   const state = stateWords(snapshot);
   const subject = fitSubject(snapshot.subject.group, subjects(`${tag} ${PREFIXES[kind]}`, headline, snapshot));
-  const opening = [`${groupLabel(snapshot.subject)} ${state}.`, ...historyWords({ failing, attempts })].join(' ');
+  const opening = [
+    `${groupLabel(snapshot.subject)} ${state}.`,
+    ...changeWords(had, snapshot),
+    ...historyWords({ failing, attempts }),
+  ].join(' ');
   const body = toBody([
     ...notes.flatMap((note, i) => [
       `${i === 0 ? opening : '-'.repeat(40)}\n${titleLines(note, snapshot.group.state !== 'absent')}`,

@@ -91,6 +91,20 @@ export const HEALTHY = {
     state: (given, minute) =>
       startOf(given, minute, 3, [parts(given).ended(9, -1, 'an EC2 instance status checks failure.')]),
   },
+  'a Spot interruption every ten minutes': {
+    state(given, minute) {
+      const { done, open, pending, ended } = parts(given);
+      const step = Math.floor(minute / 10);
+      const lost = upTo(step).map((n) => ended(500 + n, n * 10, 'an EC2 Spot Instance interruption notice.'));
+      const past = [...upTo(step - 1).map((n) => done(n + 1, n * 10, 5)), ...lost];
+      const starting = minute % 10 < 5;
+      return {
+        Instances: [...serving(given.size - 1), starting ? pending(step + 1) : instance(step + 1)],
+        Activities: [starting ? open(step + 1, step * 10) : done(step + 1, step * 10, 5), ...past],
+      };
+    },
+  },
+  'a group at zero': { state: () => ({ DesiredCapacity: 0, Instances: [] }) },
   'a shortage of a moment': {
     needs: 'AutoScalingGroups',
     state(given, minute) {
@@ -139,6 +153,18 @@ export const FAULTY = {
       const failures = upTo(minute, 3).map((when) => failure(TRANSIENT, when - 0.2));
       return { Instances: [...serving(given.size - 1), pending(1)], Activities: [open(1, minute), ...failures] };
     },
+  },
+  'a size that keeps rising, and no launch': {
+    state: (given, minute) => ({
+      DesiredCapacity: given.size + Math.floor(minute / 3),
+      Instances: serving(given.left),
+    }),
+  },
+  'a wait at a hook that is gone': {
+    state: (given, minute) => ({
+      ...startOf(given, minute, Infinity),
+      Instances: [...serving(given.size - 1), instance(1, { LifecycleState: 'Pending:Wait' })],
+    }),
   },
   'suspended launches': {
     state: (given) => ({ Instances: serving(given.left), SuspendedProcesses: [{ ProcessName: 'Launch' }] }),

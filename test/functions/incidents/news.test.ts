@@ -56,6 +56,7 @@ describe('worse news', () => {
   it('is one update when half is missing and one when all is, however the count wavers', async () => {
     const stack = await through([19, 18, 15, 9, 12, 8, 0, 3, 0].map((ready) => ({ ready })));
     expect(stack.subjects().map((subject) => /\d+ of 20/.exec(subject)[0])).toEqual(['19 of 20', '9 of 20', '0 of 20']);
+    expect(stack.traffic.mails[2].body).toContain('has 0 of 20 instances. At the last mail it had 9 of 20.');
   });
 
   it.each([
@@ -106,6 +107,19 @@ describe('an autoscaler that backs off', () => {
     stack.become(sized(6, 6, [launched(6 * gap), ...Activities]));
     await stack.sweepUntil(6 * gap + 900);
     expect(stack.kinds()).toEqual(['opened', 'closed']);
+  });
+
+  it('is not a group that has been short all along', async () => {
+    const stack = testStack(
+      sized(
+        1,
+        2,
+        [400, 200, 0].map((time) => failed(SHORTAGE, time)),
+      ),
+    );
+    await stack.sweepUntil(900);
+    expect(stack.kinds()).toEqual(['opened']);
+    expect(stack.traffic.mails[0].body).not.toContain('lowered');
   });
 
   it('is not a group at capacity that fails to rebalance', async () => {

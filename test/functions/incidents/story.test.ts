@@ -36,6 +36,17 @@ describe('groups with a fresh name on each deploy', () => {
     expect(stack.traffic.events).toHaveLength(4);
   });
 
+  it('are one story when what they lack has a fresh name too', async () => {
+    const stack = testStack();
+    for (let i = 0; i < 3; i += 1) {
+      const own = { AutoScalingGroupName: `web-v${i}` };
+      const failure = failed(`The placement group 'near-2026051210${i}' is unknown.`, i * 1800, own);
+      stack.become({ AutoScalingGroups: [] });
+      await stack.send(failureEvent(failure));
+    }
+    expect(stack.traffic.mails.map(({ attributes }) => attributes.causes)).toEqual([['placement-group-not-found']]);
+  });
+
   it.each([
     ['stays', 'web-v1', { stays: 28 }],
     ['fails over something else', 'web-v1', { key: 'other' }],
@@ -52,6 +63,9 @@ describe('groups with a fresh name on each deploy', () => {
 
 it.each([
   ['web20260512100000123400000001', 'web2026051311223344560000000a', 'api20260512100000123400000001'],
+  ['CodeDeploy_web_d-A1B2C3D4E', 'CodeDeploy_web_d-QWERTYUIO', 'CodeDeploy_api_d-A1B2C3D4E'],
+  ['web-x7k9q', 'web-2mzp4', 'web-green'],
+  ['web-v999', 'web-v1000', 'web-api1'],
   ['web-3f9a2c1', 'web-deadbee', 'web-blue'],
   ['Shop-WebASG46ED3070-aBcDeFgHiJkL', 'Shop-WebASG46ED3070-1QW2ER3TY4UI5', 'Shop-ApiASG11AA22BB-aBcDeFgHiJkL'],
 ])('%s has the stem of %s, and not of %s', (name, same, other) => {

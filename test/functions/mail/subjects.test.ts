@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { mailPoolsOf } from '../../../core/stack/mail-pools.js';
-import { failed, group, hook, instances, launched, mixed, tags } from '../../support/account.js';
+import { lookRequest } from '../../../functions/incidents/trigger.js';
+import { ACCOUNT, failed, group, hook, instances, launched, mixed, REGION, tags } from '../../support/account.js';
 import { misplaced, PLACEMENT, SHORTAGE, testStack } from '../../support/stack.js';
 
 const of = (AutoScalingGroupName) => ({ AutoScalingGroupName });
@@ -56,6 +57,11 @@ describe('a digest', () => {
     Activities: names.map((name, i) => failed(SHORTAGE.replace('m5.large', typeOf(i)), -600, of(name))),
   });
 
+  function lookAtAll(stack) {
+    stack.queue.push(...names.map((name) => lookRequest({ account: ACCOUNT, region: REGION, group: name })));
+    return stack.drain();
+  }
+
   it('names the zone that its groups share, and lists the worst hit first', async () => {
     const stack = testStack(
       zoneOut((i) => 7 - i),
@@ -77,9 +83,66 @@ describe('a digest', () => {
     stack.become(zoneOut(() => 8));
     await stack.sweepUntil(240);
     const { subject, body, attributes } = stack.traffic.mails[1];
-    expect(subject).toMatch(/^\[INFO \d+\] Digest: updates on 7 groups/);
+    expect(subject).toBe('[INFO 444455556666] Digest: 7 groups no longer short');
     expect(body).toMatch(/NO LONGER SHORT: .*\n(?:.*\n)?- team-. has 8 of 8 instances/);
     expect([attributes.severity, body.includes('ERROR')]).toEqual(['info', false]);
+  });
+
+  it('that is late names each incident as closed if it has closed since', async () => {
+    const stack = testStack(
+      zoneOut(() => 1),
+      { mailLimit: 1 },
+    );
+    await stack.sweepUntil(120);
+    stack.become({ AutoScalingGroups: [] });
+    stack.state.seconds = 180;
+    await lookAtAll(stack);
+    await stack.sweepUntil(240);
+    expect(stack.subjects()[1]).toBe('Digest: closed for 8 groups');
+    expect(stack.traffic.mails[1].body).not.toContain('ERROR');
+  });
+
+  it('says how its incidents closed', async () => {
+    const stack = testStack(
+      zoneOut((i) => 7 - i),
+      { mailLimit: 1 },
+    );
+    await stack.sweepUntil(1200);
+    stack.become({ AutoScalingGroups: zoneOut(() => 8).AutoScalingGroups.slice(1) });
+    await stack.sweepUntil(2400);
+    expect(stack.subjects().slice(2).sort()).toEqual([
+      'Digest: closed for 1 group: the group was deleted',
+      'Digest: closed for 6 groups: the group has recovered',
+      'team-h has recovered and has 8 of 8 instances',
+    ]);
+  });
+
+  it('is an error for groups whose autoscalers have lowered the size again', async () => {
+    const stack = testStack({}, { mailLimit: 1 });
+    const Activities = [];
+    const sized = (DesiredCapacity) => ({
+      AutoScalingGroups: names.map((name) => group({ ...of(name), DesiredCapacity, Instances: instances(2) })),
+      Activities,
+    });
+    for (const time of [0, 240, 480]) {
+      Activities.unshift(...names.map((name) => failed(SHORTAGE, time + 10, of(name))));
+      stack.become(sized(6));
+      stack.state.seconds = time + 20;
+      await lookAtAll(stack);
+      stack.become(sized(2));
+      await stack.sweepUntil(time + 240);
+    }
+    expect(stack.traffic.mails[1].subject).toMatch(/^\[ERROR \d+\] Digest: 7 groups: .*eu-west-1a/);
+  });
+
+  it("gives AWS's words for an unknown fault", async () => {
+    const Activities = names.map((name) => failed('The gate is shut. Launching EC2 instance failed.', -600, of(name)));
+    const stack = testStack({ ...zoneOut(() => 1), Activities }, { mailLimit: 1 });
+    await stack.sweepUntil(240);
+    expect(stack.subjects()).toEqual([
+      'team-a has 1 of 8 instances: AWS said: The gate is shut',
+      'Digest: 7 groups: AWS said: The gate is shut',
+    ]);
   });
 
   it('leaves the single closing mail to the incident that opened with one', async () => {
