@@ -1,6 +1,6 @@
 import type { Look } from '../../account/look.js';
 import { ifKnown } from '../../core/model/fact.js';
-import { capacityOf, isShort } from '../../core/model/group.js';
+import { capacityOf, type Group, isShort, isStuck } from '../../core/model/group.js';
 import { isActive, type Refresh } from '../../core/model/refresh.js';
 import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import { isIgnored, TAGS } from '../../core/model/tags.js';
@@ -38,6 +38,12 @@ export function statusOf(snapshot: Snapshot): string {
   ].join('');
 }
 
+function shortWords(group: Group): string {
+  return isStuck(group)
+    ? 'But it is short, and too few instances are starting. One look cannot tell for how long. --wait follows it.'
+    : 'It may still be starting. --wait follows it until it settles.';
+}
+
 /** How the group stands, and why there is no note if there is none. */
 export function openingLines({ snapshot, diagnosis: { notes, notChecked, failing } }: Look, now: Instant): string {
   const { subject } = snapshot;
@@ -51,7 +57,7 @@ export function openingLines({ snapshot, diagnosis: { notes, notChecked, failing
   if (isIgnored(group?.tags)) lines.push(`Its tag ${TAGS.ignore} hides every note.`);
   else if (notes.length === 0 && snapshot.group.state !== 'unreadable' && !targetsOf(snapshot)?.failing.length) {
     lines.push(notChecked.length > 0 ? 'No fault was found in what could be read.' : 'No fault was found.');
-    if (group && isShort(group)) lines.push('It may still be starting. --wait follows it until it settles.');
+    if (group && isShort(group)) lines.push(shortWords(group));
   }
   return lines.map(printable).join('\n');
 }

@@ -15,6 +15,7 @@ import {
   hook,
   image,
   instances,
+  launched,
   NOW,
   REGION,
   tags,
@@ -39,6 +40,19 @@ describe('diagnose', () => {
       exit: 0,
       stdout: expect.stringContaining('2 of 2 instances in service.\nNo fault was found.'),
     });
+  });
+
+  it('reports a launch that hangs, and does not call an idle short group starting', async () => {
+    const hung = {
+      AutoScalingGroups: [group({ DesiredCapacity: 1, Instances: instances(1, { LifecycleState: 'Pending' }) })],
+      Activities: [launched(-1500, 0, { StatusCode: 'PreInService', EndTime: undefined })],
+    };
+    expect(await cliJson(['diagnose', '--from', saved(hung)])).toMatchObject({
+      exit: 1,
+      notes: [{ cause: 'group-short' }],
+    });
+    const { stdout } = await cli(['diagnose', 'shop', '--from', saved({})]);
+    expect(stdout).toContain('it is short, and too few instances are starting');
   });
 
   it('explains a deleted group from its activities', async () => {
