@@ -57,7 +57,7 @@ function seenShort(snapshot: Snapshot, group: Group, since: Instant, now: Instan
   const seconds = secondsBetween(since, now);
   const suspended = group.suspended.map(({ process }) => process);
   return {
-    headline: `the group has been short for ${duration(seconds)}, and no cause was found`,
+    headline: `short for ${duration(seconds)}, and no cause was found`,
     evidence: [
       `It has been below its desired capacity since ${clockTime(since, now)} or earlier.`,
       ...instanceSentences(group),

@@ -31,7 +31,7 @@ causeSuite('group-short', {
   finds: {
     'a launch that hangs, from one look': {
       account: { AutoScalingGroups: starting(), Activities: [open(-1500)] },
-      note: { severity: 'error', headline: 'the group has been short for 25 min, and no cause was found' },
+      note: { severity: 'error', headline: 'short for 25 min, and no cause was found' },
       mail: 'at-once',
       check({ evidence }, { notChecked }) {
         expect(evidence).toContain(`${instanceId(1)} is in Pending.`);
