@@ -83,7 +83,9 @@ function detail(details: string | undefined, name: 'Subnet ID' | 'Availability Z
 }
 
 function toActivity(activity: Item<'Activities'>): Activity {
-  const [description = '', reason] = (activity.Description ?? '').split(/\s{1,4}Status Reason: /);
+  // A stray control character would make this copy of the message the longer one, and hide its cause.
+  const text = (activity.Description ?? '').replace(/(?!\s)\p{Cc}/gu, '');
+  const [description = '', reason] = text.split(/\s{1,4}Status Reason: /);
   const message = activity.StatusMessage ?? '';
   return {
     id: activity.ActivityId ?? '',

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { cli, folderWith } from '../support/cli.js';
+import { answers, failed } from '../support/account.js';
+import { cli, cliJson, folderWith } from '../support/cli.js';
 
 const CONTROLS = '\u0000\u0007\u001b[2J\r\u009b\u202e';
 const PROSE = /^(Description|StatusMessage|StatusReason|Cause|About|Reason)$/;
@@ -14,6 +15,16 @@ function tainted(folder, isTainted) {
     Object.fromEntries(files.map((name) => [name, JSON.parse(readFileSync(join(folder, name), 'utf8'), taint)])),
   );
 }
+
+it("a control character in an activity's Description does not reach the note", async () => {
+  const said = "The key pair 'ops' does not exist. Launching EC2 instance failed.";
+  const Description = `Launching a new EC2 instance.  Status Reason: ${said.replace('pair', 'pa\0ir')}\u001b`;
+  const from = folderWith({
+    'account.json': answers({ Activities: [failed(said, 0, { Description })], LaunchTemplateVersions: undefined }),
+  });
+  const { notes } = await cliJson(['diagnose', 'shop', '--from', from]);
+  expect(notes).toMatchObject([{ cause: 'key-pair-not-found', awsSaid: said }]);
+});
 
 const scenarios = readdirSync('events').filter((name) => /^\d/.test(name));
 
