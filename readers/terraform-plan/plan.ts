@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { UserError } from '../input/user-error.js';
 import { dig, isObject, itemsOf, member, textOf } from '../json.js';
+import type { Tally } from '../limits.js';
 import { type Key, stepsOf } from './address.js';
 
 /** A resource or a module call: something that `count` or `for_each` can repeat. */
@@ -37,6 +38,8 @@ export interface Resource extends Block {
   unknown: unknown;
   sensitive: unknown;
   wasSensitive: unknown;
+  /** The whole plan's. */
+  tally: Tally;
 }
 
 export interface Plan {
@@ -47,6 +50,8 @@ export interface Plan {
 }
 
 const DEEPEST_MODULE = 100;
+/** An ordinary group uses a few hundred values. */
+const MOST_READS = 5_000_000;
 
 export function entryOf<K, V>(map: Map<K, V>, key: K, create: () => V): V {
   const value = map.get(key) ?? create();
@@ -103,6 +108,7 @@ export function indexPlan(json: unknown, file: string): Plan {
   const configsIn = (body: unknown): Map<unknown, unknown> =>
     entryOf(configs, body, () => new Map(itemsOf(member(body, 'resources')).map((r) => [member(r, 'address'), r])));
 
+  const tally = { file, count: 0, most: MOST_READS };
   const resources = [...changes, ...dataSourcesOf(json)].flatMap((entry, position): Resource[] => {
     const address = textOf(member(entry, 'address')) ?? '';
     const change = member(entry, 'change');
@@ -134,6 +140,7 @@ export function indexPlan(json: unknown, file: string): Plan {
       unknown: change.after_unknown,
       sensitive: change.after_sensitive,
       wasSensitive: change.before_sensitive,
+      tally,
     };
     instances.set(key, resource);
     return [resource];

@@ -2,6 +2,7 @@ import { groupBy } from '../../core/model/lists.js';
 import { emptySnapshot, type Snapshot } from '../../core/model/snapshot.js';
 import { UserError } from '../input/user-error.js';
 import { dig, itemsOf, member, textOf } from '../json.js';
+import { refuseManyGroups } from '../limits.js';
 import { linkTemplateUsers } from '../sharing.js';
 import { COMPANION_KINDS, companionsOf, GROUP_TYPE } from './companions.js';
 import { groupSnapshot } from './group.js';
@@ -46,6 +47,7 @@ export function readPlan(value: unknown, file: string): { snapshots: Snapshot[];
   const links = linksOf(plan);
   const companions = companionsOf(links);
   const groups = links.ofType(GROUP_TYPE).filter(({ managed }) => managed);
+  refuseManyGroups(file, groups);
   const strays = COMPANION_KINDS.flatMap(companions.strays);
   const shifts = findShifts(plan).map((shift) => ({
     ...emptySnapshot('plan', { file, address: shift.address }, 'terraform'),

@@ -1,4 +1,5 @@
 import { itemsOf, member, textOf } from '../json.js';
+import { countRead, listTooLong, MOST_ITEMS } from '../limits.js';
 import type { Resource } from './plan.js';
 
 /** A planned value, with all that the plan says about it in its four parallel trees. */
@@ -25,9 +26,11 @@ export function markAt(mark: unknown, key: string | number): unknown {
 }
 
 function child(value: Value, key: string | number): Value {
+  const raw = member(value.raw, key);
+  countRead(value.resource.tally, raw);
   return {
     ...value,
-    raw: member(value.raw, key),
+    raw,
     unknown: markAt(value.unknown, key),
     sensitive: markAt(value.sensitive, key),
     expression: member(value.expression, key),
@@ -37,6 +40,7 @@ function child(value: Value, key: string | number): Value {
 /** The items of a list, or the blocks of one name. */
 export function each(value: Value): Value[] {
   const items = itemsOf(value.raw);
+  if (items.length > MOST_ITEMS) throw listTooLong(value.resource.tally, placeOf(value));
   const hidden = value.hidden || itemsOf(value.expression).length !== items.length;
   return items.map((_, i) => ({ ...child(value, i), hidden, ...(hidden && { expression: undefined }) }));
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { cli, folderWith } from '../support/cli.js';
+import { created, plan } from '../support/plan.js';
 import { clustered, resource, stack } from '../support/templates.js';
 
 const times = (length, make) => Array.from({ length }, (_, i) => make(i));
@@ -49,6 +50,22 @@ describe('a template', () => {
     const template = stack({ Description: 'x'.repeat(9 << 20) });
     const folder = folderWith({ 'manifest.json': { artifacts }, 'A.template.json': template });
     expect(await cli(['check', folder])).toMatchObject(refusal(/limit of 8 MiB/));
+  });
+});
+
+describe('a plan', () => {
+  const group = (i, values) => created(`aws_autoscaling_group.g${i}`, values);
+  const sharing = times(400, (i) => group(i, { launch_template: [{ name: 'node' }] }));
+  const template = created('aws_launch_template.node', { name: 'node', instance_type: 'x'.repeat(1 << 20) });
+
+  test.each([
+    ['a long list', plan([group(0, { vpc_zone_identifier: subnets(501) })]), /g0.vpc_zone_identifier .* 500/],
+    ['many groups', plan(times(10_001, (i) => group(i, {}))), /limit of 10000 groups/],
+    ['groups that share much', plan([template, ...sharing]), /limit of 5000000 values/],
+    ['many values', `{"format_version":"1.2","resource_changes":[${'0,'.repeat(6e6)}0]}`, /limit of 6000000 values/],
+    ['deep nesting', `{"format_version":"1.2","variables":${'['.repeat(100_000)}`, /limit of 200 levels/],
+  ])('with %s is refused', async (_, input, message) => {
+    expect(await run(['check'], input)).toMatchObject(refusal(message));
   });
 });
 
