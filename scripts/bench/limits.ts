@@ -29,10 +29,22 @@ function progress(n: number): string {
   return `2026-03-02T08:15:00.1234567Z module.service["s${n}"].aws_autoscaling_group.main: Still creating... [${n % 600}s elapsed]`;
 }
 
+/** A group with one list of 8 MB. A list of subnets is past its limit, and one in Metadata is only parsed. */
+function template(what: string, place: (list: string[]) => object, launch: Launch): LargeInput {
+  function content(): string[] {
+    const list = Array.from({ length: 444_000 }, (_, n) => `subnet-${n.toString(16).padStart(8, '0')}`);
+    const group = { Type: 'AWS::AutoScaling::AutoScalingGroup', ...place(list) };
+    return [JSON.stringify({ Resources: { Web: group } })];
+  }
+  return { what, command: 'check', file: 'template.json', content, ...launch };
+}
+
 const INPUTS: LargeInput[] = [
   log('explain on 52 MB with no blank line', 52, (n) => `${progress(n)}\n`),
   log('explain on 253 MB with no blank line', 253, (n) => `${progress(n)}\n`),
   log('explain on one line of 200 MB', 200, (n) => `${progress(n)} `),
+  template('check refuses 8 MB of subnets', (list) => ({ Properties: { VPCZoneIdentifier: list } }), { exit: 2 }),
+  template('check on an 8 MB list in Metadata', (list) => ({ Metadata: list }), { prints: 'Checked 1' }),
 ];
 
 export async function limits({ folder }: Bench): Promise<Row[]> {
