@@ -31,7 +31,7 @@ export interface FixDraft {
   actions?: Action[];
   /** Set when the changes are for the code alone, and no fact of the snapshot would show them. They are not rechecked. */
   codeOnly?: boolean;
-  /** Set when it must wait for something else, so that it is never given as the command to run now. */
+  /** Set when it must wait for something else, such as a person's check, so that it is never given as the command to run now. */
   later?: boolean;
   /** Set when the input shows its tool, whatever dialect the reader asked for. */
   dialect?: Dialect;

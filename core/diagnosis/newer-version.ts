@@ -15,6 +15,7 @@ function newerVersionFixes({ own, snapshot, now }: Trial): FixDraft[] {
       {
         summary: `Use version ${newest} of ${quoted(source.key)}, the newest. It does not show this fault.`,
         changes: [{ ...change, to: String(newest) }],
+        later: true,
         notChecked: ['what else that version changes'],
       },
     ];

@@ -107,6 +107,9 @@ function overrideStyle(source: Source | undefined): OverrideStyle {
     type: (name) => `instanceType: new ec2.InstanceType(${jsonString(name)})`,
     rest: ({ weight }) => [
       ...(weight === undefined ? [] : [`weightedCapacity: ${Number(weight)}`]),
+      ...(source?.overrideImage
+        ? [`// With the image ${jsonString(source.overrideImage)}, through addPropertyOverride.`]
+        : []),
       ...(source?.ownTemplate ? [`launchTemplate: ownTemplate /* ${source.key.replace(/[^\w. ()-]/g, '_')} */`] : []),
     ],
     around: (type, rest, sign) =>
@@ -162,6 +165,8 @@ function overridePaths({ snapshot }: Edit, change: Change): string[] | undefined
     : undefined;
 }
 
+const OWN_TEMPLATE = '// If the group has machineImage, its template is group.node.findChild("LaunchTemplate").';
+
 function escapeHatch(edit: Edit, change: Change): Line[] {
   const index = String(change.networkInterface ?? 0);
   const levels = pathOf(edit, change)?.flatMap((level) => (LISTS.includes(level) ? [level, index] : level));
@@ -172,6 +177,7 @@ function escapeHatch(edit: Edit, change: Change): Line[] {
   const value = change.to === null ? undefined : literal(change.to, quote);
   return [
     [' ', '// After the construct:'],
+    ...signed(' ', edit.owner === 'template' ? [OWN_TEMPLATE] : []),
     ...paths.map((path): Line => ['+', escapeHatchCall(edit.owner, path, value)]),
   ];
 }

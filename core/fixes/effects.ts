@@ -69,7 +69,7 @@ function zonesAfter(changes: readonly Change[], snapshot: Snapshot): string[] | 
 }
 
 /** Whether instances run in a zone that the group leaves. */
-export function strandsInstances({ changes, base }: FixPlan): boolean {
+function strandsInstances({ changes, base }: FixPlan): boolean {
   const after = zonesAfter(changes, base);
   const instances = groupOf(base)?.instances ?? [];
   return after !== undefined && instances.some(({ zone }) => zone !== undefined && !after.includes(zone));
@@ -114,6 +114,15 @@ function byNewPlacement({ changes, base }: FixPlan): SideEffect[] {
   return isNew && groupOf(base)?.instances.length ? [{ effect: 'replaces-instances', sentence }] : [];
 }
 
+function byResuming({ actions, base }: FixPlan): SideEffect[] {
+  const resumed = actions.flatMap((action) =>
+    action.kind === 'aws' && action.call === 'autoscaling resume-processes' ? action.options['scaling-processes'] : [],
+  );
+  const replaces = resumed.includes('Terminate') || resumed.includes('ReplaceUnhealthy');
+  if (!replaces || !groupOf(base)?.instances.some(({ healthy }) => !healthy)) return [];
+  return [{ effect: 'replaces-instances', sentence: 'The unhealthy instances are then terminated.', mild: true }];
+}
+
 /** The CLI gives a refresh new preferences by starting one. */
 function byNewRefresh({ changes, base }: FixPlan): SideEffect[] {
   const starts = !toolOf(base.dialect) && changes.some((change) => placeIn(base, change) === 'refresh');
@@ -149,7 +158,7 @@ function byActions({ actions }: FixPlan): SideEffect[] {
   return actions.flatMap((action) => traitsOf(action).effects ?? []).map((effect) => ({ effect }));
 }
 
-const RULES = [byDeploy, byHook, byZones, byPurchase, byNewPlacement, byNewRefresh, bySharing, byActions];
+const RULES = [byDeploy, byHook, byZones, byPurchase, byNewPlacement, byResuming, byNewRefresh, bySharing, byActions];
 
 /** The worst first. */
 export function sideEffectsOf(plan: FixPlan): SideEffect[] {

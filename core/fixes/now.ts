@@ -1,8 +1,9 @@
 import { ownerOf, placeIn } from '../dialects/edit.js';
 import { writeSnippet } from '../dialects/snippet.js';
-import { entryOf } from '../model/change.js';
+import { type Change, entryOf } from '../model/change.js';
+import { groupOf } from '../model/snapshot.js';
 import { traitsOf, writeAction } from './actions.js';
-import { strandsInstances } from './effects.js';
+import { sideEffectsOf } from './effects.js';
 import type { FixPlan } from './plan.js';
 import { withEarlierChanges } from './together.js';
 
@@ -14,13 +15,28 @@ function editsOnlyTheGroup({ changes, base }: FixPlan): boolean {
   );
 }
 
+/** A smaller size or a weaker check hides a shortfall, and brings nothing back. */
+function hidesShortfall({ setting, from, to }: Change): boolean {
+  const isSize = ['desiredCapacity', 'minSize', 'maxSize'].includes(setting);
+  return setting === 'healthCheckType' || (isSize && Number(to) < Number(from));
+}
+
+/** A new subnet counts: its routes were not checked, and zone balancing moves instances into it. */
+function risksInstances(plan: FixPlan): boolean {
+  const { changes, base } = plan;
+  const addsSubnet = changes.some((one) => one.setting === 'subnets' && one.to?.some((id) => !one.from?.includes(id)));
+  if (addsSubnet && groupOf(base)?.instances.length) return true;
+  const byCommand = sideEffectsOf({ ...plan, base: { ...base, dialect: 'cli' } });
+  return byCommand.some(({ effect, mild }) => effect === 'replaces-instances' && !mild);
+}
+
 function commandsOf(plan: FixPlan): string[] {
   const { changes, actions, base } = plan;
   if (!actions.every((action) => traitsOf(action).restores)) return [];
   if (changes.length === 0) return actions.flatMap((action) => writeAction(action, base));
   // While a refresh has a configuration of its own, launches do not use the group's.
-  const isSafe = editsOnlyTheGroup(plan) && base.launch.from === 'group' && !strandsInstances(plan);
-  if (!isSafe || actions.length > 0) return [];
+  const isSafe = editsOnlyTheGroup(plan) && base.launch.from === 'group' && !risksInstances(plan);
+  if (!isSafe || actions.length > 0 || changes.some(hidesShortfall)) return [];
   return writeSnippet(withEarlierChanges(plan), { ...base, dialect: 'cli' }).split('\n');
 }
 

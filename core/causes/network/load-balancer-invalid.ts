@@ -2,7 +2,7 @@ import type { Action } from '../../model/action.js';
 import { aws } from '../../model/action.js';
 import { toolOf } from '../../model/dialect.js';
 import { factOf, lookUp } from '../../model/fact.js';
-import { groupOf, isBeforeDeploy, type Snapshot } from '../../model/snapshot.js';
+import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { listed, quoted } from '../../text/words.js';
 import type { Cause, FixDraft } from '../cause.js';
 import { onlyInLaunch, unlessOtherCall } from '../shared/call-context.js';
@@ -86,7 +86,7 @@ export const loadBalancerInvalid = {
         'A launch fails if the instance cannot join every attached target group.',
       ],
       facts: { targetGroup: first },
-      fixes: isBeforeDeploy(snapshot) ? [...retype, detach] : [detach, ...retype],
+      fixes: [...retype, detach],
     };
   },
 
@@ -118,7 +118,8 @@ export const loadBalancerInvalid = {
           ? 'A deleted target group stays attached. One that is created again has a new ARN.'
           : 'It is deleted, is not in the same network as the instances, or does not accept instance targets.',
       ],
-      fixes: [...detach, findAttachmentFix()],
+      // It was not read, and may be a sound one that was attached after the failure.
+      fixes: [...detach.map((fix) => ({ ...fix, later: true })), findAttachmentFix()],
     };
   },
 } satisfies Cause;
