@@ -78,15 +78,22 @@ function cloudformationHook(hook: Hook): Line[] {
 
 export function inlineHooks({ hooks }: ActionOf<'inline-hooks'>, snapshot: Snapshot): string[] {
   const list = 'LifecycleHookSpecificationList';
+  const names = hooks.map(({ name }) => jsonString(name)).join(', ');
   const writers: Writers = {
-    terraform: () => [`# ${groupPlace(snapshot)}:`, ...toText(hooks.flatMap(terraformHook))],
+    terraform: () => [
+      `# ${groupPlace(snapshot)}:`,
+      ...toText(hooks.flatMap(terraformHook)),
+      `# Delete the aws_autoscaling_lifecycle_hook of ${names}.`,
+    ],
     cloudformation: () => [
       `# In ${snapshot.subject.address ?? 'the group'}:`,
       ...toText(under(list, hooks.flatMap(cloudformationHook), '+')),
+      `# Delete the AWS::AutoScaling::LifecycleHook of ${names}.`,
     ],
     cdk: () => [
       '// After the autoscaling.AutoScalingGroup:',
       `+ ${escapeHatchCall('group', list, JSON.stringify(hooks.map(hookProperties)))}`,
+      `// Delete the addLifecycleHook call or the autoscaling.LifecycleHook of ${names}.`,
     ],
     cli: () => [],
   };

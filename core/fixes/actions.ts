@@ -76,7 +76,14 @@ const ACTIONS: { [K in ActionKind]: Entry<ActionOf<K>> } = {
       for (const { key, ref } of launch.sources) if (of === undefined || key === of) ref.version = undefined;
     },
   },
-  'inline-hooks': { traits: GROUP, write: inlineHooks },
+  'inline-hooks': {
+    traits: GROUP,
+    write: inlineHooks,
+    apply: ({ hooks }, copy) => {
+      for (const hook of ifKnown(copy.hooks) ?? [])
+        if (hooks.some(({ name }) => name === hook.name)) hook.separate = false;
+    },
+  },
   'instance-targets': { traits: OTHER, write: instanceTargets },
   'ignore-desired-capacity': {
     traits: GROUP,

@@ -32,8 +32,7 @@ async function fixesOf(cause, fields, keys = {}, dialect = 'terraform') {
   return diagnosis.notes.find((note) => note.cause === cause).fixes;
 }
 const editOf = (fixes, name) => fixes.find(({ changes }) => changes.some(({ setting }) => setting === name));
-const shortage = (fields) =>
-  fixesOf('insufficient-capacity', fields, { Activities: [failed(SHORTAGE)] });
+const shortage = (fields) => fixesOf('insufficient-capacity', fields, { Activities: [failed(SHORTAGE)] });
 
 function pasted(message) {
   const observed = { ...nothingObserved(), failures: [{ message }] };

@@ -9,11 +9,14 @@ const code = (tool, createsGroup, hooks = [SEPARATE], group = {}) => ({
 
 causeSuite('hook-misses-first-launch', {
   finds: {
-    'a new group in a plan, and offers no longer wait': {
+    'a new group in a plan, with the wait that the moved hook needs': {
       ...code('terraform', true),
+      codeOnly: true,
       note: { severity: 'warning' },
       check({ fixes }, { notes }) {
         expect(notes).toHaveLength(1);
+        expect(fixes).toMatchObject([{ changes: [{ setting: 'capacityWait', to: 1800 }] }]);
+        expect(fixes[0].snippet).toContain('Delete the aws_autoscaling_lifecycle_hook');
         expect(fixes[0].snippet).toContain('+ initial_lifecycle_hook {');
         expect(fixes[0].snippet).toContain('heartbeat_timeout    = 1500');
       },
