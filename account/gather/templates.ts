@@ -13,6 +13,7 @@ function templateSources({ launch }: Snapshot): Source[] {
 }
 
 export async function readTemplateUsers(reader: Reader, snapshot: Snapshot): Promise<Partial<Snapshot>> {
+  if (templateSources(snapshot).length === 0) return {};
   const groups = await reader.list('TemplateUsers', {});
   const usersOf = ({ ref }: Source): Snapshot['templateUsers'][string] =>
     mapFact(groups, (all) =>

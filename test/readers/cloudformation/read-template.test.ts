@@ -305,9 +305,9 @@ describe('the causes', () => {
 });
 
 test.each([
-  [{ SecurityGroupIds: ['sg-1'], NetworkInterfaces: [{ DeviceIndex: 0 }] }, false],
-  [{ NetworkInterfaces: [{ Groups: ['sg-1'] }] }, true],
-])('knows where the security groups of %j are', (data, groupsOnInterface) => {
+  [{ SecurityGroupIds: ['sg-1'], NetworkInterfaces: [{ DeviceIndex: 0 }] }, []],
+  [{ NetworkInterfaces: [{ Groups: ['sg-1'] }] }, ['sg-1']],
+])('knows where the security groups of %j are', (data, securityGroups) => {
   const [{ settings }] = read(stack({ data })).snapshots[0].launch.sources;
-  expect(settings.value).toMatchObject({ securityGroups: ['sg-1'], groupsOnInterface });
+  expect(settings.value).toMatchObject({ securityGroups: ['sg-1'], interfaces: [{ securityGroups }] });
 });

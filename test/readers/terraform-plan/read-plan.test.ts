@@ -144,10 +144,11 @@ describe('a group in a plan', () => {
   });
 
   it.each([
-    [{ vpc_security_group_ids: ['sg-1'], network_interfaces: [{ security_groups: [] }] }, false],
-    [{ network_interfaces: [{ security_groups: ['sg-1'] }] }, true],
-  ])('knows where the security groups of %j are', (template, groupsOnInterface) => {
-    expect(settingsOf(snapshotOf({ template }))).toMatchObject([{ securityGroups: ['sg-1'], groupsOnInterface }]);
+    [{ vpc_security_group_ids: ['sg-1'], network_interfaces: [{ security_groups: [] }] }, []],
+    [{ network_interfaces: [{ security_groups: ['sg-1'] }] }, ['sg-1']],
+  ])('knows where the security groups of %j are', (template, securityGroups) => {
+    const interfaces = [{ securityGroups }];
+    expect(settingsOf(snapshotOf({ template }))).toMatchObject([{ securityGroups: ['sg-1'], interfaces }]);
   });
 
   it('has the architecture of a public parameter that the template names', () => {
