@@ -1,0 +1,54 @@
+import { chunks, distinct, distinctBy, groupBy } from '../../core/model/lists.js';
+import { type Currency, currencyOf, type Price, type Product, termsOf } from '../../core/model/prices.js';
+import { toInstant } from '../../core/model/time.js';
+import type { Account } from '../account.js';
+import { withDeadline } from '../account-limits.js';
+import { PRICE_DEADLINE } from '../client-config.js';
+import { type PriceQuery, parseListing } from '../reads/prices.js';
+
+/** Keeps a filter's list of names near a thousand characters at most. */
+const TYPES_IN_A_CALL = 50;
+
+type Found = Pick<Price, 'type' | 'zone' | 'hourly'>;
+
+function isPrice(hourly: number): boolean {
+  return Number.isFinite(hourly) && hourly > 0;
+}
+
+/** A type that is listed at two prices has none. */
+async function readOnDemand(account: Account, query: PriceQuery, currency: Currency): Promise<Found[]> {
+  const listings = (await account.PriceList(query)).map(parseListing);
+  return [...groupBy(listings, ({ attributes }) => attributes.instanceType ?? '')].flatMap(([type, own]) => {
+    const rates = own.flatMap((listing) => listing.rates).filter(({ unit = 'Hrs' }) => unit === 'Hrs');
+    const [hourly, rival] = distinct(rates.map((rate) => Number(rate.pricePerUnit?.[currency])).filter(isPrice));
+    return hourly === undefined || rival !== undefined ? [] : [{ type, hourly }];
+  });
+}
+
+/** The newest price of each type in each zone. */
+async function readSpot(account: Account, query: PriceQuery): Promise<Found[]> {
+  const history = await account.SpotPriceHistory(query);
+  const newestFirst = history.toSorted((a, b) => (toInstant(b.Timestamp) ?? 0) - (toInstant(a.Timestamp) ?? 0));
+  return distinctBy(newestFirst, (row) => `${row.InstanceType} ${row.AvailabilityZone}`)
+    .map((row) => ({ type: row.InstanceType ?? '', zone: row.AvailabilityZone, hourly: Number(row.SpotPrice) }))
+    .filter(({ hourly }) => isPrice(hourly));
+}
+
+/** The prices that come in time. A failed read leaves no trace: a note is whole without its price. */
+export async function readPrices(source: Account, region: string, wanted: readonly Product[]): Promise<Price[]> {
+  const currency = currencyOf(region);
+  if (!currency) return [];
+  const account = withDeadline(source, PRICE_DEADLINE);
+  const reads = [...groupBy(wanted, termsOf).values()].flatMap((products) => {
+    const [{ market, platform, tenancy }] = products;
+    // Sorted, so that groups of the same types share the cached answer.
+    const names = distinct(products.map(({ type }) => type)).sort();
+    return chunks(names, TYPES_IN_A_CALL).map(async (types): Promise<Price[]> => {
+      const query = { region, platform, tenancy, types };
+      const read = market === 'spot' ? readSpot(account, query) : readOnDemand(account, query, currency);
+      const found = await read.catch(() => []);
+      return found.map((one) => ({ ...one, market, platform, tenancy }));
+    });
+  });
+  return (await Promise.all(reads)).flat();
+}
