@@ -18,6 +18,7 @@ const LAYERS = [
   'core/causes',
   'core/timing',
   'core/dialects',
+  'core/cost',
   'core/text',
   'core/model',
 ];

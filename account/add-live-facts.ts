@@ -1,3 +1,4 @@
+import { diagnose } from '../core/diagnosis/diagnose.js';
 import { needsOf } from '../core/diagnosis/findings.js';
 import type { Deploy } from '../core/model/deploy.js';
 import { type FactsById, factOf, ifKnown, known, mapFact } from '../core/model/fact.js';
@@ -10,6 +11,7 @@ import type { Instant } from '../core/model/time.js';
 import type { Account } from './account.js';
 import { readLaunchSettings } from './gather/launch.js';
 import { gatherNeeds } from './gather/needs.js';
+import { readPrices } from './gather/prices.js';
 import { createReader, type Reader } from './gather/reader.js';
 import { readReferences } from './gather/references.js';
 
@@ -96,5 +98,6 @@ export async function addLiveFacts(
   const first = zoned ? read : { ...read, typeZones: nowhere };
   const sized = running ? await withRunningGroup(account, first, running) : first;
   const needs = needsOf(sized, now).filter((need) => need !== 'scalers' && (zoned || need !== 'offerings'));
-  return withOwnFacts(await gatherNeeds(account, sized, needs), own);
+  const full = withOwnFacts(await gatherNeeds(account, sized, needs), own);
+  return { ...full, prices: await readPrices(account, full, diagnose(full, now).wantedPrices) };
 }

@@ -24,6 +24,9 @@ export const RETRIES = {
   },
 } as const;
 
+/** The milliseconds that a note waits for its prices. */
+export const PRICE_DEADLINE = 1000;
+
 /** Makes a client on first use: most invocations need few of them. */
 export function lazily<T>(make: () => T): () => T {
   let made: T | undefined;

@@ -3,6 +3,7 @@ import type { Connection } from './client-config.js';
 import { autoScalingClient, detailReads, groupReads, hookReads } from './live/auto-scaling.js';
 import { ec2Reads } from './live/ec2.js';
 import { otherReads } from './live/other-services.js';
+import { priceReads } from './live/prices.js';
 
 /** The real APIs, paged and retried by the SDK. */
 export function liveAccount(connection: Connection = {}): Account {
@@ -13,5 +14,6 @@ export function liveAccount(connection: Connection = {}): Account {
     ...detailReads(client),
     ...ec2Reads(connection),
     ...otherReads(connection),
+    ...priceReads(connection),
   };
 }

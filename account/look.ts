@@ -4,10 +4,12 @@ import { observe } from '../core/diagnosis/observe.js';
 import { nothingObserved, type Observed } from '../core/model/observed.js';
 import { groupOf, type Need, type Snapshot } from '../core/model/snapshot.js';
 import { TAGS, tagValue } from '../core/model/tags.js';
+import type { Instant } from '../core/model/time.js';
 import type { Account } from './account.js';
 import { askingOnce } from './account-limits.js';
 import { type GatherRequest, gather } from './gather/gather.js';
 import { gatherNeeds } from './gather/needs.js';
+import { readPrices } from './gather/prices.js';
 
 export interface LookRequest extends GatherRequest {
   /** What events and earlier looks have told. Pass the last look's `snapshot.observed`. */
@@ -24,6 +26,15 @@ export interface Look {
 /** Each takes several calls in a row: the pages of a zone's types, or the default key, its state and its policy. */
 const SLOW_NEEDS: Need[] = ['offerings', 'kms-keys'];
 
+/** Only the fixes tell which prices matter, so a group that needs none is judged once, with no read. */
+async function judgeWithPrices(account: Account, unpriced: Snapshot, now: Instant): Promise<Look> {
+  const diagnosis = diagnose(unpriced, now);
+  const prices = await readPrices(account, unpriced, diagnosis.wantedPrices);
+  if (prices.length === 0) return { snapshot: unpriced, diagnosis };
+  const snapshot = { ...unpriced, prices };
+  return { snapshot, diagnosis: diagnose(snapshot, now) };
+}
+
 /** One examination of one group, the same for the Lambda and the CLI: gather, read what the findings need, judge. */
 export async function look(source: Account, request: LookRequest): Promise<Look> {
   const { now, observed = nothingObserved() } = request;
@@ -36,8 +47,7 @@ export async function look(source: Account, request: LookRequest): Promise<Look>
   const first = { ...(await gather(account, request, readAhead)), observed };
   const measured: Need[] = tagValue(groupOf(first)?.tags, TAGS.tune) === undefined ? [] : ['target-health'];
   const full = await gatherNeeds(account, first, [...needsOf(first, now), ...measured, ...(request.needs ?? [])]);
-  const snapshot = { ...full, observed: observe(full, now) };
-  const diagnosis = diagnose(snapshot, now);
+  const { snapshot, diagnosis } = await judgeWithPrices(account, { ...full, observed: observe(full, now) }, now);
   const doubtedAt =
     diagnosis.doubted === undefined ? undefined : (observed.doubtedAt ?? Math.max(now, diagnosis.doubted));
   return { snapshot: { ...snapshot, observed: { ...snapshot.observed, doubtedAt } }, diagnosis };

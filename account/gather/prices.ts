@@ -1,5 +1,7 @@
+import { regionOf } from '../../core/model/launch-facts.js';
 import { chunks, distinct, distinctBy, groupBy } from '../../core/model/lists.js';
 import { type Currency, currencyOf, type Price, type Product, termsOf } from '../../core/model/prices.js';
+import type { Snapshot } from '../../core/model/snapshot.js';
 import { toInstant } from '../../core/model/time.js';
 import type { Account } from '../account.js';
 import { withDeadline } from '../account-limits.js';
@@ -35,7 +37,8 @@ async function readSpot(account: Account, query: PriceQuery): Promise<Found[]> {
 }
 
 /** The prices that come in time. A failed read leaves no trace: a note is whole without its price. */
-export async function readPrices(source: Account, region: string, wanted: readonly Product[]): Promise<Price[]> {
+export async function readPrices(source: Account, snapshot: Snapshot, wanted: readonly Product[]): Promise<Price[]> {
+  const region = regionOf(snapshot) ?? '';
   const currency = currencyOf(region);
   if (!currency) return [];
   const account = withDeadline(source, PRICE_DEADLINE);

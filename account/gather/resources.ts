@@ -1,3 +1,4 @@
+import { PLATFORMS, type Platform } from '../../core/model/prices.js';
 import type { Image, Subnet, TargetGroup } from '../../core/model/resources.js';
 import { toInstant } from '../../core/model/time.js';
 import type { Item } from '../account.js';
@@ -5,6 +6,13 @@ import { toVolumes } from './launch-settings.js';
 
 /** An image with no boot mode starts in its architecture's default one. */
 const DEFAULT_BOOT_MODES: Partial<Record<string, string>> = { arm64: 'uefi', x86_64: 'legacy-bios' };
+
+/** `Platform` is set only for Windows. */
+function platformOf({ UsageOperation, PlatformDetails, Platform }: Item<'Images'>): Platform | undefined {
+  if (UsageOperation) return PLATFORMS.find(({ operation }) => operation === UsageOperation);
+  const details = PlatformDetails ?? (Platform ? 'Windows' : 'Linux/UNIX');
+  return PLATFORMS.find(({ name }) => name === details);
+}
 
 export function toImage(image: Item<'Images'>): Image {
   return {
@@ -17,6 +25,7 @@ export function toImage(image: Item<'Images'>): Image {
     rootDeviceType: image.RootDeviceType,
     rootDevice: image.RootDeviceName,
     owner: image.OwnerId,
+    platform: platformOf(image),
     productCodes: image.ProductCodes?.map(({ ProductCodeId = '' }) => ProductCodeId),
     createdAt: toInstant(image.CreationDate),
     volumes: toVolumes(image.BlockDeviceMappings),
@@ -31,6 +40,7 @@ export function toSubnet(subnet: Item<'Subnets'>): Subnet {
     freeAddresses: subnet.AvailableIpAddressCount,
     ipv6Only: subnet.Ipv6Native,
     publicAddresses: subnet.MapPublicIpOnLaunch,
+    outpost: subnet.OutpostArn,
   };
 }
 

@@ -54,7 +54,8 @@ export function priceReads(connection: Connection): Pick<Account, keyof typeof P
       pricing ??= new PricingClient({ ...config, region });
       const request = { ServiceCode: 'AmazonEC2', Filters: filtersOf(query) };
       const pages = paginateGetProducts({ client: pricing, pageSize: 100 }, request, options);
-      const listings = await collect(pages, (page) => page.PriceList?.map((item) => shortListing(String(item))));
+      // The SDK wraps each string in an object.
+      const listings = (await collect(pages, (page) => page.PriceList)).map((item) => shortListing(String(item)));
       return PRICE_READS.PriceList.select(listings, query);
     }),
     SpotPriceHistory: impatient(({ types, platform }, options) => {

@@ -132,6 +132,9 @@ export const EC2_READS = {
       VirtualizationType: 'text',
       RootDeviceType: 'text',
       RootDeviceName: 'text',
+      Platform: 'text',
+      PlatformDetails: 'text',
+      UsageOperation: 'text',
       ProductCodes: [{ ProductCodeId: 'text' }],
       BlockDeviceMappings: VOLUMES,
     } satisfies FieldsOf<aws.Image>,
@@ -178,6 +181,7 @@ export const EC2_READS = {
       AvailableIpAddressCount: 'number',
       Ipv6Native: 'flag',
       MapPublicIpOnLaunch: 'flag',
+      OutpostArn: 'text',
     } satisfies FieldsOf<aws.Subnet>,
     select: (items, query: ByIds | { vpc: string }) =>
       items.filter(({ VpcId, SubnetId = '' }) => ('vpc' in query ? VpcId === query.vpc : query.ids.includes(SubnetId))),

@@ -1,3 +1,4 @@
+import type { Fleet } from '../cost/fleet.js';
 import type { Action } from '../model/action.js';
 import type { CauseId } from '../model/cause-ids.js';
 import type { Change } from '../model/change.js';
@@ -35,6 +36,12 @@ export interface FixDraft {
   later?: boolean;
   /** Set when the input shows its tool, whatever dialect the reader asked for. */
   dialect?: Dialect;
+  /** A sentence on the cost, for when no price is known. */
+  unpriced?: string;
+  /** The group with each type that the fix chose among. Their prices are read, so that it can choose the cheapest. */
+  rivals?: Fleet[];
+  /** Set when it only says that a kind of fix does not exist. It comes last. */
+  remark?: boolean;
   checked?: string[];
   notChecked?: string[];
 }

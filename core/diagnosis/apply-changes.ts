@@ -111,8 +111,8 @@ const SPECIAL: SpecialCode<'apply', Snapshot, void> = {
 /** The snapshot as it would be after the changes, made at `now`. Earlier failures then belong to the past. */
 export function applyChanges(snapshot: Snapshot, changes: readonly Change[], now: Instant): Snapshot {
   // Causes only read these, and they are most of a snapshot's size.
-  const { activities, offerings, instanceTypes, sameCode, templateUsers, ...editable } = snapshot;
-  const shared = { activities, offerings, instanceTypes, sameCode, templateUsers };
+  const { activities, offerings, instanceTypes, sameCode, templateUsers, prices, ...editable } = snapshot;
+  const shared = { activities, offerings, instanceTypes, sameCode, templateUsers, prices };
   const copy: Snapshot = { ...structuredClone(editable), ...shared };
   for (const change of changes) {
     const apply = specialCode(SPECIAL, change) ?? setField;

@@ -4,6 +4,7 @@ import { ifKnown } from '../model/fact.js';
 import { isShort, isStuck } from '../model/group.js';
 import { distinct } from '../model/lists.js';
 import type { Note, Outlook, Severity } from '../model/note.js';
+import type { Product } from '../model/prices.js';
 import { REFRESH_NEWS, refreshAtStake, stoppedAt } from '../model/refresh.js';
 import { groupOf, type Snapshot } from '../model/snapshot.js';
 import { isIgnored } from '../model/tags.js';
@@ -20,6 +21,8 @@ export interface Diagnosis {
   items: Diagnosed[];
   notes: Note[];
   notChecked: string[];
+  /** With these in the snapshot, the fixes have their cost and name the cheapest types. */
+  wantedPrices: Product[];
   /** Set when the facts contradict a current message: the time of its newest failure. */
   doubted?: Instant;
   /** The unbroken run of failed launches, if one is going on. */
@@ -122,7 +125,7 @@ export function diagnose(snapshot: Snapshot, now: Instant): Diagnosis {
     .toSorted((a, b) => CATALOGUE.indexOf(a.cause) - CATALOGUE.indexOf(b.cause))
     .map((found) => ({ ...judge(found, snapshot, now), found }));
   const inOrder = ranked(judged.map((item) => ({ ...item, symptom: hasRootAmong(judged, item) })));
-  const fixes = fixesOf(inOrder, all, snapshot, now);
+  const { fixes, wantedPrices } = fixesOf(inOrder, all, snapshot, now);
   const items = inOrder.map(({ found: _found, ...item }, i) => ({
     ...item,
     note: { ...item.note, fixes: fixes[i] ?? [] },
@@ -143,6 +146,7 @@ export function diagnose(snapshot: Snapshot, now: Instant): Diagnosis {
         ({ message }) => `whether launches work again. The current settings no longer show this failure: ${message}`,
       ),
     ]),
+    wantedPrices,
     doubted: doubted[0] && (doubted[0].failures[0]?.startedAt ?? now),
     failing: since === undefined ? undefined : { count: times.length, since, times },
   };

@@ -7,11 +7,13 @@ import { conflict } from '../fixes/together.js';
 import { writeFix } from '../fixes/write-fix.js';
 import type { Change } from '../model/change.js';
 import type { Fix, Note } from '../model/note.js';
+import type { Product } from '../model/prices.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { Instant } from '../model/time.js';
 import { applyChanges } from './apply-changes.js';
 import type { Found } from './findings.js';
 import { withNewerVersion } from './newer-version.js';
+import { priced, wantedPrices } from './price-fix.js';
 import { isSound, type Trial } from './recheck.js';
 
 function soundDrafts(drafts: readonly FixDraft[], trial: Trial): FixDraft[] {
@@ -55,6 +57,10 @@ function recheck(trial: Trial, earlier: Change[]): FixPlan[] {
   });
 }
 
+function remarksLast(plans: readonly FixPlan[]): FixPlan[] {
+  return [...plans.filter(({ remark }) => !remark), ...plans.filter(({ remark }) => remark)];
+}
+
 function isUrgent({ cause, severity, basis }: Note): boolean {
   const costsCapacity = hasTrait(cause, 'blocksCapacity') || hasTrait(cause, 'failsHealthChecks');
   return costsCapacity && severity === 'error' && basis !== 'suspected';
@@ -66,14 +72,17 @@ export function fixesOf(
   before: readonly Found[],
   snapshot: Snapshot,
   now: Instant,
-): Fix[][] {
+): { fixes: Fix[][]; wantedPrices: Product[] } {
   let earlier: Change[] = [];
-  return notes.map(({ note, found }) => {
-    const plans = harmlessFirst(recheck({ own: found, before, snapshot, now }, earlier));
+  const wanted: Product[] = [];
+  const fixes = notes.map(({ note, found }) => {
+    const plans = remarksLast(harmlessFirst(recheck({ own: found, before, snapshot, now }, earlier)));
     const [first] = plans;
     if (first && !first.codeOnly && note.severity !== 'info') {
       earlier = [...earlier, ...first.changes.filter((change) => !isAmong(change, earlier))];
     }
-    return plans.map((plan) => writeFix(plan, isUrgent(note)));
+    wanted.push(...plans.flatMap((plan) => wantedPrices(plan, now)));
+    return plans.map((plan) => writeFix(priced(plan, now), isUrgent(note)));
   });
+  return { fixes, wantedPrices: wanted };
 }

@@ -26,6 +26,7 @@ function writeCall({ call, options }: ActionOf<'aws'>, snapshot: Snapshot): stri
 
 function applyCall({ call, options }: ActionOf<'aws'>, copy: Snapshot): void {
   const group = groupOf(copy);
+  if (group && call === 'autoscaling set-desired-capacity') group.desired = Number(options['desired-capacity']);
   if (!group || call !== 'autoscaling resume-processes') return;
   const resumed: unknown[] = [options['scaling-processes']].flat();
   group.suspended = group.suspended.filter(({ process }) => !resumed.includes(process));

@@ -1,6 +1,7 @@
 import type { FixDraft } from '../causes/cause.js';
 import type { Action } from '../model/action.js';
 import type { Change } from '../model/change.js';
+import type { Cost } from '../model/note.js';
 import type { Snapshot } from '../model/snapshot.js';
 
 /** A fix that has passed the recheck, and is still plain data. */
@@ -11,6 +12,7 @@ export interface FixPlan extends FixDraft {
   base: Snapshot;
   /** The changes of the notes above, which this fix must not undo. */
   earlier: Change[];
+  cost?: Cost;
 }
 
 export function planOf(draft: FixDraft, snapshot: Snapshot, earlier: Change[] = []): FixPlan {

@@ -24,7 +24,7 @@ function snippetOf(plan: FixPlan): string {
 /** The fix as the public JSON has it. `urgent`: the group has lost capacity, for a reason that is not in doubt. */
 export function writeFix(plan: FixPlan, urgent: boolean): Fix {
   const whole = takingEffect(plan);
-  const { changes, checked = [], notChecked = [] } = whole;
+  const { changes, cost, checked = [], notChecked = [] } = whole;
   const sideEffects = sideEffectsOf(whole);
   const now = urgent ? nowOf(plan) : undefined;
   return {
@@ -35,5 +35,6 @@ export function writeFix(plan: FixPlan, urgent: boolean): Fix {
     changes,
     effects: distinct(sideEffects.map(({ effect }) => effect)),
     ...(now && { now }),
+    ...(cost && { cost }),
   };
 }

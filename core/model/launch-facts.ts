@@ -28,6 +28,11 @@ export function zonesOf(snapshot: Snapshot): string[] {
   return distinct(group.subnets.length > 0 && allRead ? ofSubnets : [...ofSubnets, ...group.zones]);
 }
 
+/** A saved account may tell its Region only through its zones. */
+export function regionOf(snapshot: Snapshot): string | undefined {
+  return snapshot.subject.region ?? /^[a-z-]+-\d+/.exec(zonesOf(snapshot)[0] ?? '')?.[0];
+}
+
 /** The group's subnets that are known to lie in one of these zones. */
 export function subnetsIn(snapshot: Snapshot, zones: readonly string[]): string[] {
   return (groupOf(snapshot)?.subnets ?? []).filter((id) => zones.includes(lookUp(snapshot.subnets, id)?.zone ?? ''));

@@ -26,6 +26,14 @@ export const EFFECTS = ['replaces-group', 'affects-other-groups', 'fewer-zones',
 
 export type Effect = (typeof EFFECTS)[number];
 
+/** The list price of the desired instances for 730 hours. With several types or Spot pools, the dearest counts. */
+export interface Cost {
+  /** USD, or CNY in China. */
+  currency: string;
+  monthlyBefore: number;
+  monthlyAfter: number;
+}
+
 export interface Fix {
   summary: string;
   /** The edit or command in the reader's dialect. Empty when the summary says it all. */
@@ -37,6 +45,8 @@ export interface Fix {
   effects: Effect[];
   /** One command that restores capacity at once. The snippet is the change that keeps it. */
   now?: string;
+  /** Set when the fix changes what the group buys, and every price is known. */
+  cost?: Cost;
 }
 
 /** One fault, with its evidence and its fixes. This is the public JSON: add fields, change none. */

@@ -1,4 +1,5 @@
 import type { Volume } from './launch.js';
+import type { Platform } from './prices.js';
 import type { Instant } from './time.js';
 
 /** What an instance type can do, from DescribeInstanceTypes. */
@@ -36,6 +37,8 @@ export interface Image {
   rootDeviceType?: string;
   rootDevice?: string;
   owner?: string;
+  /** Only an account tells it. */
+  platform?: Platform;
   productCodes?: string[];
   createdAt?: Instant;
   volumes: Volume[];
@@ -57,6 +60,7 @@ export interface Subnet {
   ipv6Only?: boolean;
   /** Whether instances get a public address by default: a hint that the subnet is public. */
   publicAddresses?: boolean;
+  outpost?: string;
 }
 
 export interface SecurityGroup {

@@ -6,6 +6,7 @@ import type { Launch, LaunchSettings } from './launch.js';
 import type { ListShift } from './list-shift.js';
 import type { Subject } from './note.js';
 import { nothingObserved, type Observed } from './observed.js';
+import type { Price } from './prices.js';
 import type { Refresh } from './refresh.js';
 import type {
   Alarm,
@@ -101,6 +102,8 @@ export interface Snapshot {
   targetHealth: FactsById<TargetHealth[]>;
   /** "quota:…": by quota code. */
   quotas: FactsById<number>;
+  /** Read last, when a fix wants them. No cause is found from a price, so a missing one is no gap. */
+  prices: Price[];
 }
 
 /** A snapshot in which nothing has been read. */
@@ -141,6 +144,7 @@ export function emptySnapshot(origin: Snapshot['origin'], subject: Subject, dial
     templateUsers: {},
     targetHealth: {},
     quotas: {},
+    prices: [],
   };
 }
 

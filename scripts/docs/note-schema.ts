@@ -19,12 +19,17 @@ const change = z.looseObject({
   networkInterface: z.number().optional().describe("Its place in the template's list, for a setting of an interface."),
 });
 
+const cost = z
+  .looseObject({ currency: z.string(), monthlyBefore: z.number(), monthlyAfter: z.number() })
+  .describe('The list price of the desired instances for 730 hours. Absent when a price is not known.');
+
 const fix = z.looseObject({
   summary: z.string(),
   snippet: z.string().describe("The edit or command in the reader's dialect. It can be empty."),
   checked: texts,
   notChecked: texts,
   changes: z.array(change),
+  cost: cost.optional(),
   effects: texts.optional().describe(`What else the fix does: ${EFFECTS.join(', ')}. The summary says each in words.`),
   now: z.string().optional().describe('One command that restores capacity at once. The snippet keeps the change.'),
 });

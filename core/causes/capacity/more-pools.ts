@@ -55,11 +55,6 @@ export function poolEvidence(snapshot: Snapshot): string[] {
   ];
 }
 
-/** Most G types have whole NVIDIA GPUs. g4ad has AMD's, and g6f and gr6f have a fraction of one. */
-function gpuKind(type: string): string | undefined {
-  return /^(?:g4ad|gr?6f)\./.exec(type)?.[0];
-}
-
 export function addTypesFix(snapshot: Snapshot, types: readonly string[]): FixDraft[] {
   if (snapshot.launch.sources.some((source) => source.matchingTypes)) {
     return [{ summary: "Widen the group's instance requirements: allow more vCPUs, memory or CPU manufacturers." }];
@@ -80,12 +75,10 @@ export function addTypesFix(snapshot: Snapshot, types: readonly string[]): FixDr
     ];
   }
 
-  const { types: fitting, checked, notChecked: unread } = substitutes(snapshot, type, { source });
-  const notChecked = original.accelerators > 0 ? ['drivers', ...unread] : unread;
+  const { types: fitting, rivals, checked, notChecked } = substitutes(snapshot, type, { source });
   const near = fitting
     .filter((one) => one.vcpus <= 2 * original.vcpus && one.memoryMiB <= 2 * original.memoryMiB)
-    .filter((one) => !allTypes(snapshot).includes(one.name) && (original.burstable || !one.burstable))
-    .filter((one) => gpuKind(one.name) === gpuKind(type));
+    .filter((one) => !allTypes(snapshot).includes(one.name) && (original.burstable || !one.burstable));
   // A larger type costs more, so it is offered only when there are few of the same size.
   const equal = near.filter((one) => sizeOf(one) === sizeOf(original));
   const added = (equal.length > 1 ? equal : near).slice(0, MOST_ADDED_TYPES);
@@ -94,10 +87,11 @@ export function addTypesFix(snapshot: Snapshot, types: readonly string[]): FixDr
   const names = listed(added.map((one) => (sameSize ? one.name : `${one.name} (${sizeOf(one)})`)));
   const size = sameSize ? `The size stays ${sizeOf(original)}.` : `${type} has ${sizeOf(original)}.`;
   const summary = `Let the group also launch ${names}. ${size}`;
-  if (groupOf(snapshot)?.weighted) return [{ summary: `${summary} Give each type a weight.`, checked, notChecked }];
+  if (groupOf(snapshot)?.weighted)
+    return [{ summary: `${summary} Give each type a weight.`, rivals, checked, notChecked }];
   const from = source?.overrideTypes ?? [type];
   const to = [...from, ...added.map(({ name }) => name)];
-  return [{ summary, changes: [{ setting: 'instanceTypes', of: source?.key, from, to }], checked, notChecked }];
+  return [{ summary, changes: [{ setting: 'instanceTypes', of: source?.key, from, to }], rivals, checked, notChecked }];
 }
 
 export function addZonesFix(snapshot: Snapshot, said: Said): FixDraft[] {

@@ -38,7 +38,8 @@ export function onDemandFix(snapshot: Snapshot): FixDraft {
   if (!mixed || desired <= base)
     return { summary: 'Launch On-Demand Instances until Spot works again. They cost more.' };
   return {
-    summary: `Set the On-Demand base capacity to ${desired} until Spot works again. That costs more.`,
+    summary: `Set the On-Demand base capacity to ${desired} until Spot works again.`,
+    unpriced: 'That costs more.',
     changes: [{ setting: 'onDemandBase', from: mixed.onDemandBase ?? null, to: desired }],
     notChecked: ['price', 'On-Demand quota'],
   };

@@ -52,6 +52,11 @@ function findTypeFix(architecture: string | undefined, imageId: string | undefin
   };
 }
 
+/** With no substitute to name, the reader gets a way to search for one. */
+function orElse(replace: FixDraft[], search: FixDraft): FixDraft[] {
+  return replace.every(({ remark }) => remark) ? [search, ...replace] : replace;
+}
+
 export const architectureMismatch = {
   id: 'architecture-mismatch',
   outlook: 'needs-change',
@@ -106,7 +111,7 @@ export const architectureMismatch = {
       fixes: [
         ...goBackFix(snapshot, first.source.overrideTypes ? [] : [...bySource.keys()]),
         ...dropTypesFix(faulty),
-        ...(replace.length > 0 ? replace : [findTypeFix(imageArchitecture, undefined)]),
+        ...orElse(replace, findTypeFix(imageArchitecture, undefined)),
         otherImageFix(snapshot, faulty, typeArchitecture),
       ],
       partial: affectsOnlySomeTypes(snapshot, faulty),
@@ -134,7 +139,7 @@ export const architectureMismatch = {
       ],
       fixes: [
         ...dropTypesFix(faulty),
-        ...(replace.length > 0 ? replace : [findTypeFix(imageArchitecture, imageId)]),
+        ...orElse(replace, findTypeFix(imageArchitecture, imageId)),
         otherImageFix(snapshot, faulty, typeArchitecture),
       ],
       partial: affectsOnlySomeTypes(snapshot, faulty),

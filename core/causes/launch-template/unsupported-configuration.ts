@@ -92,7 +92,7 @@ function found(snapshot: Snapshot, absent: Use[], unoptimized: Use[]): Finding {
       ...dropTypesFix(faulty),
       ...replace,
       ...goBackFix(snapshot, sources.some((source) => source.overrideTypes) ? [] : sources),
-      ...(absent.length > 0 && replace.length === 0 ? [offeredFix(absent[0]?.type, 'Use')] : []),
+      ...(absent.length > 0 && replace.every(({ remark }) => remark) ? [offeredFix(absent[0]?.type, 'Use')] : []),
     ],
     partial: affectsOnlySomeTypes(snapshot, faulty),
   };

@@ -1,3 +1,5 @@
+import type { Fleet } from '../../cost/fleet.js';
+import { fleetsWith, monthlyCost } from '../../cost/monthly-cost.js';
 import type { Change } from '../../model/change.js';
 import { ifKnown, lookUp } from '../../model/fact.js';
 import { catalogueTypes } from '../../model/instance-catalogue.js';
@@ -6,6 +8,7 @@ import { capabilitiesOf, imageOf, isOffered, placementGroupOf, zonesOf } from '.
 import { distinct } from '../../model/lists.js';
 import type { Image, InstanceType } from '../../model/resources.js';
 import type { Snapshot } from '../../model/snapshot.js';
+import { hasLikeAccelerators } from './accelerators.js';
 import { misfit, refusesStrategy } from './type-fit.js';
 
 export interface Wish {
@@ -20,8 +23,12 @@ export interface Wish {
 }
 
 export interface Substitutes {
-  /** Closest first. Empty when the original is not in the catalogue, or nothing fits. */
+  /** Best first. Empty when the original is not in the catalogue, or nothing fits. */
   types: InstanceType[];
+  /** Whether types that fit were left out for being many times the size. */
+  oversized: boolean;
+  /** The group with each of the types whose price could put it first. */
+  rivals: Fleet[];
   checked: string[];
   notChecked: string[];
 }
@@ -57,30 +64,70 @@ const GENERAL_SERIES = ['t', 'c', 'm', 'r'];
 function sameKindAs(original: InstanceType): (candidate: InstanceType) => boolean {
   const own = nameParts(original.name).series;
   const leastDisk = isRecent(original) ? original.localDiskGB : 0;
-  return ({ name, accelerators, localDiskGB }) => {
+  return (candidate) => {
+    const { name, accelerators, localDiskGB } = candidate;
     const { series } = nameParts(name);
-    if (original.accelerators > 0) return series === own && accelerators >= original.accelerators;
+    if (original.accelerators > 0) return series === own && hasLikeAccelerators(original, candidate);
     return accelerators === 0 && localDiskGB >= leastDisk && (series === own || GENERAL_SERIES.includes(series));
   };
 }
 
-/** Size weighs most: 1 is one doubling of vCPUs or memory. The rest breaks ties toward the familiar. */
+/** Twice the size at most, or four times the memory on the same vCPUs. */
+function isFairSize(original: InstanceType, candidate: InstanceType): boolean {
+  // Most families start at "large", so the tiny types have nothing nearer.
+  if (candidate.accelerators === 0 && candidate.vcpus <= 2 && candidate.memoryMiB <= 8192) return true;
+  const [vcpus, memory] = [candidate.vcpus / original.vcpus, candidate.memoryMiB / original.memoryMiB];
+  // Older families have a little less, as 15.25 GiB for 16.
+  const slack = 1.1;
+  return vcpus <= 2 && vcpus * memory <= 4 * slack && candidate.accelerators <= 2 * original.accelerators;
+}
+
+/** 1 is one doubling of vCPUs or memory. */
+function sizeGap(original: InstanceType, candidate: InstanceType): number {
+  const ratios = [candidate.vcpus / original.vcpus, candidate.memoryMiB / original.memoryMiB];
+  return ratios.reduce((sum, ratio) => sum + Math.abs(Math.log2(ratio)), 0);
+}
+
+/** Size weighs most. The rest breaks ties toward the familiar. */
 function distanceFrom(original: InstanceType): (candidate: InstanceType) => number {
   const from = nameParts(original.name);
   const familiar = `aig${from.options}`;
   return (candidate) => {
     const to = nameParts(candidate.name);
     return (
-      Math.abs(Math.log2(candidate.vcpus / original.vcpus)) +
-      Math.abs(Math.log2(candidate.memoryMiB / original.memoryMiB)) +
+      sizeGap(original, candidate) +
       (candidate.current ? 0 : 2.5) +
-      (candidate.burstable && !original.burstable ? 1.5 : 0) +
       (to.options.split('').every((letter) => familiar.includes(letter)) ? 0 : 0.4) +
       (to.series === from.series ? 0 : 0.2) +
       (to.generation < from.generation ? 0.03 : 0.01) * Math.abs(to.generation - from.generation) +
       (to.options.includes('a') === from.options.includes('a') ? 0 : 0.005)
     );
   };
+}
+
+/** So many of the nearest in size have their price read. With the group's own types, that is one call. */
+const MOST_PRICED = 40;
+
+/**
+ * The cheapest first, then those with no price, the closest first. A burstable type is cheap because it
+ * cannot work all the time, so it replaces a fixed one only as a last resort.
+ */
+function rank(
+  snapshot: Snapshot,
+  original: InstanceType,
+  fair: readonly InstanceType[],
+  { source, maySize }: Wish,
+): Pick<Substitutes, 'types' | 'rivals'> {
+  const distance = distanceFrom(original);
+  const closest = fair.toSorted((a, b) => distance(a) - distance(b));
+  const nearest = closest.toSorted((a, b) => sizeGap(original, a) - sizeGap(original, b)).slice(0, MOST_PRICED);
+  // Among smaller types the cheapest is the smallest, which is the least likely to do the work.
+  const names = maySize ? [] : nearest.map(({ name }) => name);
+  const rivals = source ? fleetsWith(snapshot, source, original.name, names) : [];
+  const costs = new Map(rivals.map((fleet, i) => [names[i], monthlyCost(snapshot, fleet)?.high]));
+  const cost = ({ name }: InstanceType): number => costs.get(name) ?? Number.MAX_VALUE;
+  const tier = ({ burstable }: InstanceType): number => (burstable && !original.burstable ? 1 : 0);
+  return { types: closest.toSorted((a, b) => tier(a) - tier(b) || cost(a) - cost(b)), rivals };
 }
 
 /** Where the image is not known, a substitute must run whatever the original ran. */
@@ -90,10 +137,10 @@ function assumedImage(original: InstanceType): Image {
   return { id: '', architecture, bootMode: otherMode ? undefined : onlyMode, virtualization: 'hvm', volumes: [] };
 }
 
-/** Current types that could stand in for `name`: no smaller, and fit for the image, the placement and every zone. */
+/** Current types that could stand in for `name`: of a fair size, and fit for the image, the placement and every zone. */
 export function substitutes(snapshot: Snapshot, name: string, wish: Wish = {}): Substitutes {
   const original = capabilitiesOf(snapshot, name);
-  if (!original) return { types: [], checked: [], notChecked: [] };
+  if (!original) return { types: [], oversized: false, rivals: [], checked: [], notChecked: [] };
   const { source } = wish;
   const settings = source && ifKnown(source.settings);
   const known = { ...wish.image, ...(source && imageOf(snapshot, source)) };
@@ -104,9 +151,8 @@ export function substitutes(snapshot: Snapshot, name: string, wish: Wish = {}): 
   const taken = [name, ...(source ? typesOf(source) : [])];
   const spot = settings?.spot || (snapshot.launch.mixed?.onDemandPercentage ?? 100) < 100;
   const isSameKind = sameKindAs(original);
-  const distance = distanceFrom(original);
 
-  const types = catalogueTypes()
+  const fitting = catalogueTypes()
     .filter((type) => type.metal === original.metal && !misfit(type, image))
     .filter((type) => wish.maySize || (type.vcpus >= original.vcpus && type.memoryMiB >= original.memoryMiB))
     .filter((type) => isRecent(type) && isSameKind(type) && !taken.includes(type.name))
@@ -115,10 +161,8 @@ export function substitutes(snapshot: Snapshot, name: string, wish: Wish = {}): 
     .filter((type) => !settings?.hibernation || type.hibernation)
     .filter((type) => type.usageClasses.includes(spot ? 'spot' : 'on-demand'))
     .filter((type) => wish.where?.(type) ?? true)
-    .filter((type) => zones.every((zone) => isOffered(snapshot, type.name, zone) !== false))
-    .map((type) => ({ type, distance: distance(type) }))
-    .sort((a, b) => a.distance - b.distance)
-    .map(({ type }) => type);
+    .filter((type) => zones.every((zone) => isOffered(snapshot, type.name, zone) !== false));
+  const fair = fitting.filter((type) => isFairSize(original, type));
 
   const checks: [string, boolean][] = [
     ['architecture', known.architecture !== undefined],
@@ -128,7 +172,13 @@ export function substitutes(snapshot: Snapshot, name: string, wish: Wish = {}): 
   ];
   if (placement || strategy) checks.unshift(['placement', strategy !== undefined]);
   const named = (done: boolean): string[] => checks.filter((check) => check[1] === done).map(([what]) => what);
-  return { types, checked: named(true), notChecked: [...named(false), 'price', 'quota', 'free capacity'] };
+  const drivers = original.accelerators > 0 ? ['drivers'] : [];
+  return {
+    ...rank(snapshot, original, fair, wish),
+    oversized: fair.length < fitting.length,
+    checked: named(true),
+    notChecked: [...drivers, ...named(false), 'price', 'quota', 'free capacity'],
+  };
 }
 
 /** The edit that swaps types in one source: its own type, or the policy's list. */

@@ -45,22 +45,41 @@ function describeSwap(from: InstanceType, to: InstanceType): string {
     : `${to.name} (${sizeOf(to)}; ${from.name} has ${sizeOf(from)})`;
 }
 
-/** The fix that replaces each faulty type with its closest substitute. None unless every one has a substitute. */
+function noFairTypeRemark(types: readonly string[]): FixDraft[] {
+  const summary = `No type is a fair substitute for ${listed(distinct(types))}. Those that fit are many times the size.`;
+  return types.length > 0 ? [{ summary, remark: true }] : [];
+}
+
+function creditsWarning(types: readonly string[]): string {
+  const are = types.length > 1 ? 'are' : 'is';
+  return ` ${listed(types)} ${are} burstable: steady load uses up the CPU credits, and then an instance slows down or costs more.`;
+}
+
+/** The fix that replaces each faulty type with its best substitute. None unless every one has a substitute. */
 export function replaceTypesFix(snapshot: Snapshot, faulty: readonly TypeUse[], wish: Wish = {}): FixDraft[] {
-  const swaps = faulty.flatMap(({ type, source }) => {
-    const { types, checked, notChecked } = substitutes(snapshot, type, { ...wish, source });
+  const searches = faulty.map((use) => ({
+    ...use,
+    ...substitutes(snapshot, use.type, { ...wish, source: use.source }),
+  }));
+  const swaps = searches.flatMap(({ type, source, types, checked, notChecked }) => {
     const [from, to] = [capabilitiesOf(snapshot, type), types[0]];
     return from && to ? [{ source, from, to, checked, notChecked }] : [];
   });
-  if (swaps.length === 0 || swaps.length < faulty.length) return [];
+  if (swaps.length === 0 || swaps.length < faulty.length) {
+    const unfair = searches.filter(({ types, oversized }) => oversized && types.length === 0);
+    return noFairTypeRemark(unfair.map(({ type }) => type));
+  }
   const larger = swaps.some(({ from, to }) => to.vcpus > from.vcpus || to.memoryMiB > from.memoryMiB);
   const steadier = swaps.some(({ from, to }) => from.burstable && !to.burstable);
-  const cost = larger || steadier ? ` It is ${larger ? 'larger' : 'not burstable'}, so expect it to cost more.` : '';
+  const dearer = `It is ${larger ? 'larger' : 'not burstable'}, so expect it to cost more.`;
+  const bursting = distinct(swaps.filter(({ from, to }) => to.burstable && !from.burstable).map(({ to }) => to.name));
   const words = distinctBy(swaps, ({ from, to }) => `${from.name} ${to.name}`).map((s) => describeSwap(s.from, s.to));
   const notChecked = distinct(swaps.flatMap((swap) => swap.notChecked));
   return [
     {
-      summary: `Use ${listed(words)}.${cost}`,
+      summary: `Use ${listed(words)}.${bursting.length > 0 ? creditsWarning(bursting) : ''}`,
+      unpriced: larger || steadier ? dearer : undefined,
+      rivals: searches.flatMap(({ rivals }) => rivals),
       changes: [...groupBy(swaps, (swap) => swap.source)].flatMap(([source, own]) =>
         swapTypes(source, new Map(own.map(({ from, to }) => [from.name, to.name]))),
       ),

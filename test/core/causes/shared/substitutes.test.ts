@@ -1,0 +1,66 @@
+import { describe, expect, it } from 'vitest';
+import { substitutes } from '../../../../core/causes/shared/substitutes.js';
+import { catalogueType } from '../../../../core/model/instance-catalogue.js';
+import { emptySnapshot } from '../../../../core/model/snapshot.js';
+import { image, offerings, template, ZONE_C } from '../../../support/account.js';
+import { lookAt } from '../../../support/cause-suite.js';
+import { priceList } from '../../../support/prices.js';
+
+const namesFor = (type) => substitutes(emptySnapshot('text', {}, 'terraform'), type).types.map(({ name }) => name);
+const familiesFor = (type) => [...new Set(namesFor(type).map((name) => name.split('.')[0]))].sort();
+
+/** The fixes of a group whose type is missing from its zones, which offer only `offered`. */
+async function fixesWhenOnly(InstanceType, offered, keys = {}) {
+  const { diagnosis } = await lookAt({
+    LaunchTemplateVersions: [template({ InstanceType })],
+    InstanceTypeOfferings: [...offerings(offered), ...offerings([InstanceType], [ZONE_C])],
+    ...keys,
+  });
+  return diagnosis.notes[0].fixes;
+}
+
+const swapIn = (fixes) => fixes.find(({ changes }) => changes[0]?.setting === 'instanceType');
+
+describe('a substitute', () => {
+  it.each([
+    ['g4dn.xlarge', ['g4dn', 'g5', 'g6', 'g6e', 'g7e']],
+    ['g5.xlarge', ['g5', 'g6', 'g6e', 'g7e']],
+    ['g4ad.xlarge', ['g4ad']],
+    ['inf1.xlarge', ['inf1']],
+    ['dl1.24xlarge', []],
+  ])("for %s has the same maker's chips, and no less memory on them", (type, families) => {
+    expect(familiesFor(type)).toEqual(expect.toSatisfy((found) => found.every((one) => families.includes(one))));
+    expect(familiesFor(type)).toEqual(expect.arrayContaining(families.slice(0, 3)));
+  });
+
+  it.each(['m5.large', 'c5.9xlarge', 'r5.2xlarge', 'i3.large', 'g5.xlarge'])('for %s is of a fair size', (name) => {
+    const [original, found] = [catalogueType(name), namesFor(name).map(catalogueType)];
+    expect(found).not.toEqual([]);
+    expect(Math.max(...found.map(({ vcpus }) => vcpus / original.vcpus))).toBeLessThanOrEqual(2);
+    expect(Math.max(...found.map(({ memoryMiB }) => memoryMiB / original.memoryMiB))).toBeLessThan(4.5);
+  });
+
+  it('for a tiny type can be the smallest of a family', () => {
+    expect(namesFor('t3.nano')).toContain('m5.large');
+  });
+
+  it('is not burstable while a fixed type fits, whatever the prices', async () => {
+    const PriceList = priceList({ 'm5.large': 0.1, 't3.large': 0.01, 'r5.large': 0.2 });
+    const fix = swapIn(await fixesWhenOnly('m5.large', ['t3.large', 'r5.large'], { PriceList }));
+    expect(fix.changes[0].to).toBe('r5.large');
+  });
+
+  it('comes with a word on credits when only it is burstable', async () => {
+    expect(swapIn(await fixesWhenOnly('m5.large', ['t3.large'])).summary).toMatch(/t3.large is burstable: .* credits/);
+    expect(swapIn(await fixesWhenOnly('t2.large', ['t3.large'])).summary).not.toMatch(/credits/);
+  });
+
+  it('is never many times the size: the last fix says that none is fair', async () => {
+    const fixes = await fixesWhenOnly('d3.xlarge', ['d3.xlarge', 'c8gd.48xlarge'], {
+      Images: [image({ Architecture: 'arm64', BootMode: 'uefi' })],
+    });
+    expect(JSON.stringify(fixes)).not.toContain('48xlarge');
+    expect(fixes.length).toBeGreaterThan(1);
+    expect(fixes.at(-1).summary).toMatch(/^No type is a fair substitute for d3.xlarge\./);
+  });
+});
