@@ -56,7 +56,9 @@ describe('the live price reads', () => {
 
   it("ask only for today's Spot prices, and follow every page", async () => {
     const row = '<spotPriceHistorySet><item><spotPrice>0.03</spotPrice></item></spotPriceHistorySet>';
-    const calls = await fakeAws((_action, { NextToken }) => `<R>${row}<nextToken>${NextToken ? '' : 'more'}</nextToken></R>`);
+    const calls = await fakeAws(
+      (_action, { NextToken }) => `<R>${row}<nextToken>${NextToken ? '' : 'more'}</nextToken></R>`,
+    );
     expect(await priceReads({}).SpotPriceHistory(QUERY)).toEqual([{ SpotPrice: '0.03' }, { SpotPrice: '0.03' }]);
     expect(calls[0].input).toMatchObject({
       'InstanceType.2': 't2.micro',
@@ -105,7 +107,9 @@ describe('the live price reads', () => {
 
 describe('a look', () => {
   it('reads no price for a healthy group', async () => {
-    const { account, priceReads } = watched(saved(answers({ AutoScalingGroups: [group({ Instances: instances(2) })] })));
+    const { account, priceReads } = watched(
+      saved(answers({ AutoScalingGroups: [group({ Instances: instances(2) })] })),
+    );
     await lookIn(account);
     expect(priceReads()).toEqual([]);
   });

@@ -1,13 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import { diagnose } from '../../../core/diagnosis/diagnose.js';
+import { loadScenario } from '../../../readers/scenario/load.js';
 import {
   failed,
   group,
   image,
   mixed,
   NOW,
-  offerings,
   ONE_ZONE,
+  offerings,
   SUBNET_A,
   subnet,
   template,
@@ -64,22 +65,21 @@ describe('the cost of a fix', () => {
     expect(fix.cost).toEqual(usd(0, 0));
   });
 
-  it.each([
-    [{ UsageOperation: 'RunInstances:0002' }],
-    [{ PlatformDetails: 'Windows' }],
-    [{ Platform: 'windows' }],
-  ])("takes Windows's price for %o, and not that of another license", async (fields) => {
-    const PriceList = [
-      ...priceList(HOURLY),
-      ...priceList(HOURLY, { ...WINDOWS, operation: 'RunInstances:0800' }),
-      ...priceList(HOURLY, { ...WINDOWS, operation: undefined, licenseModel: 'Bring your own license' }),
-      ...priceList(HOURLY, { ...WINDOWS, preInstalledSw: 'SQL Web', operation: undefined }),
-      ...priceList({ 't2.micro': 0.02, 'c5a.large': 0.5 }, WINDOWS),
-    ];
-    const fix = await fixOf(clustered({ Images: [image(fields)], PriceList }));
-    expect(fix.cost).toEqual(usd(58.4, 1460));
-    expect(fix.summary).toContain('$1,460');
-  });
+  it.each([[{ UsageOperation: 'RunInstances:0002' }], [{ PlatformDetails: 'Windows' }], [{ Platform: 'windows' }]])(
+    "takes Windows's price for %o, and not that of another license",
+    async (fields) => {
+      const PriceList = [
+        ...priceList(HOURLY),
+        ...priceList(HOURLY, { ...WINDOWS, operation: 'RunInstances:0800' }),
+        ...priceList(HOURLY, { ...WINDOWS, operation: undefined, licenseModel: 'Bring your own license' }),
+        ...priceList(HOURLY, { ...WINDOWS, preInstalledSw: 'SQL Web', operation: undefined }),
+        ...priceList({ 't2.micro': 0.02, 'c5a.large': 0.5 }, WINDOWS),
+      ];
+      const fix = await fixOf(clustered({ Images: [image(fields)], PriceList }));
+      expect(fix.cost).toEqual(usd(58.4, 1460));
+      expect(fix.summary).toContain('$1,460');
+    },
+  );
 
   it('takes the price of the tenancy and the Region, and skips zeros and reservations', async () => {
     const dedicated = { tenancy: 'Dedicated' };
@@ -124,7 +124,11 @@ describe('the cost of a fix', () => {
     const distribution = { OnDemandBaseCapacity: 1, OnDemandPercentageAboveBaseCapacity: 10 };
     const account = {
       AutoScalingGroups: [group({ DesiredCapacity: 5, ...mixed(['m5.large'], distribution) })],
-      Activities: [failed('Could not launch Spot Instances. InsufficientInstanceCapacity - There is no Spot capacity available that matches your request.')],
+      Activities: [
+        failed(
+          'Could not launch Spot Instances. InsufficientInstanceCapacity - There is no Spot capacity available that matches your request.',
+        ),
+      ],
       PriceList: priceList(HOURLY),
       SpotPriceHistory: [spotPrice('m5.large', ZONE_A, 0.05), spotPrice('m5.large', ZONE_B, 0.1)],
     };
@@ -132,6 +136,15 @@ describe('the cost of a fix', () => {
     expect(fix.cost).toEqual(usd(511, 730));
     expect(fix.summary).toContain("about $730 a month, up from $402 to $511 (list prices and today's Spot prices)");
     expect((await fixOf({ ...account, PriceList: undefined }, /On-Demand base/)).summary).toContain('That costs more.');
+  });
+
+  it('is given for a command that changes the size', async () => {
+    const { moments, time: now } = await loadScenario('events/30-deploy-resets-capacity', process);
+    const { answers } = moments.at(-1);
+    const { InstanceType } = answers.LaunchTemplateVersions[0].LaunchTemplateData;
+    const account = { ...answers, PriceList: priceList({ [InstanceType]: 0.1 }) };
+    const { diagnosis } = await lookAt(account, { now });
+    expect(diagnosis.notes[0].fixes.flatMap(({ cost }) => cost ?? [])).toEqual([usd(146, 365)]);
   });
 
   it('is in yuan in China', async () => {
@@ -154,7 +167,10 @@ describe('the cost of a fix', () => {
       'a Dedicated Host': { data: { Placement: { Tenancy: 'host' } } },
       'Spot with only On-Demand prices': { data: { InstanceMarketOptions: { MarketType: 'spot' } } },
       'an Outpost': { Subnets: [subnet(SUBNET_A, ZONE_A, { OutpostArn: 'arn:aws:outposts:::outpost/op-1' })] },
-      'a Local Zone': { Subnets: [subnet(SUBNET_A, LOCAL_ZONE)], InstanceTypeOfferings: offerings(undefined, [LOCAL_ZONE]) },
+      'a Local Zone': {
+        Subnets: [subnet(SUBNET_A, LOCAL_ZONE)],
+        InstanceTypeOfferings: offerings(undefined, [LOCAL_ZONE]),
+      },
     }),
   )('is not guessed with %s', async (_name, keys) => {
     const fix = await fixOf(clustered(keys));
