@@ -90,6 +90,9 @@ export function wireReads(account: Account): Record<string, Answer> {
       ec2Xml({ ebsEncryptionByDefault: (await account.EbsEncryptionByDefault({}))[0] }),
     GetEbsDefaultKmsKeyId: async () => ec2Xml({ kmsKeyId: (await account.KmsKeyId({}))[0] }),
 
+    // The types of the benchmark have no price, so this adds the round trip and nothing more.
+    GetProducts: async () => ({ PriceList: [] }),
+
     DescribeKey: async ({ KeyId: id = '' }) => ({ KeyMetadata: (await account.KeyMetadata({ id }))[0] }),
     GetKeyPolicy: async ({ KeyId: id = '' }) => ({ ...(await account.Policy({ id }))[0] }),
     ListGrants: async ({ KeyId: id = '', GranteePrincipal: grantee = '' }) => ({

@@ -1,10 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { diagnose } from '../../../core/diagnosis/diagnose.js';
-import { loadScenario } from '../../../readers/scenario/load.js';
 import {
+  at,
   failed,
   group,
   image,
+  instances,
+  launched,
   mixed,
   NOW,
   ONE_ZONE,
@@ -139,12 +141,20 @@ describe('the cost of a fix', () => {
   });
 
   it('is given for a command that changes the size', async () => {
-    const { moments, time: now } = await loadScenario('events/30-deploy-resets-capacity', process);
-    const { answers } = moments.at(-1);
-    const { InstanceType } = answers.LaunchTemplateVersions[0].LaunchTemplateData;
-    const account = { ...answers, PriceList: priceList({ [InstanceType]: 0.1 }) };
-    const { diagnosis } = await lookAt(account, { now });
-    expect(diagnosis.notes[0].fixes.flatMap(({ cost }) => cost ?? [])).toEqual([usd(146, 365)]);
+    const change = (seconds, by, from, to) =>
+      launched(seconds, 20, {
+        Cause: `At ${at(seconds).slice(0, 19)}Z ${by} changing the desired capacity from ${from} to ${to}.`,
+      });
+    const account = {
+      AutoScalingGroups: [group({ Instances: instances(2) })],
+      Activities: [
+        change(-60, 'a user request update of AutoScalingGroup constraints to min: 1, max: 10, desired: 2', 5, 2),
+        change(-660, 'a monitor alarm busy in state ALARM triggered policy busy', 2, 5),
+      ],
+      ScalingPolicies: [{ AutoScalingGroupName: 'shop', PolicyName: 'busy' }],
+      PriceList: priceList(HOURLY),
+    };
+    expect((await fixOf(account, /set it back/)).cost).toEqual(usd(292, 730));
   });
 
   it('is in yuan in China', async () => {
