@@ -14,10 +14,11 @@ export interface Proxies {
 }
 
 type Request = Parameters<NodeHttpHandler['handle']>[0];
+type Options = Parameters<NodeHttpHandler['handle']>[1];
 type Reply = ReturnType<NodeHttpHandler['handle']>;
 
 export interface RequestHandler {
-  handle(request: Request): Reply;
+  handle(request: Request, options?: Options): Reply;
 }
 
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[?::1\]?)$/;
@@ -71,12 +72,14 @@ export function requestHandlerFor({ http, https, direct }: Proxies): RequestHand
     httpsAgent: https && new HttpsProxyAgent(https, { keepAlive: true }),
   });
   return {
-    async handle(request) {
+    async handle(request, options) {
       const proxy = request.protocol === 'https:' ? https : http;
       const handler = proxy && !goesDirect(request, direct) ? proxied : plain;
       const call = new AbortController();
+      // A caller can give up sooner, as a price read does.
+      const limits = { milliseconds: requestTimeout, signal: options?.abortSignal as AbortSignal | undefined };
       try {
-        return await pTimeout(exchange(handler, request, call.signal), { milliseconds: requestTimeout });
+        return await pTimeout(exchange(handler, request, call.signal), limits);
       } catch (error) {
         call.abort();
         throw error;

@@ -5,6 +5,7 @@ import { withCache } from '../../account/account-limits.js';
 import { priceReads, pricingRegion } from '../../account/live/prices.js';
 import { look } from '../../account/look.js';
 import { embeddedAccount } from '../../account/saved.js';
+import { requestHandlerFor } from '../../account/session/request-handler.js';
 import { record } from '../../cli/diagnose/save.js';
 import { currencyOf, PLATFORMS } from '../../core/model/prices.js';
 import { answers, group, instances, NOW, ONE_ZONE, REGION, template } from '../support/account.js';
@@ -94,12 +95,15 @@ describe('the live price reads', () => {
     await expect(PriceList(QUERY)).rejects.toMatchObject({ name: 'AccessDeniedException' });
   });
 
-  it('hang up on a server that never answers', async () => {
+  it.each([
+    ['a Lambda', {}],
+    ['the CLI', { requestHandler: requestHandlerFor({ direct: [] }) }],
+  ])('of %s hang up on a server that never answers', async (_name, connection) => {
     const server = createServer();
     await new Promise((done) => server.listen(0, '127.0.0.1', done));
     vi.stubEnv('AWS_ENDPOINT_URL', `http://127.0.0.1:${server.address().port}`);
     onTestFinished(() => vi.unstubAllEnvs());
-    await expect(priceReads({}).PriceList(QUERY)).rejects.toMatchObject({ name: 'AbortError' });
+    await expect(priceReads(connection).PriceList(QUERY)).rejects.toThrow(/abort/i);
     // A server closes only once its connections have.
     await new Promise((done) => server.close(done));
   });
