@@ -48,7 +48,7 @@ export const OTHER_READS = {
   Policy: read({
     action: 'kms:GetKeyPolicy',
     of: 'the key policy',
-    why: 'Whether it admits the service-linked role',
+    why: 'Whether it allows the service-linked role',
     cached: false,
     fields: { KeyId: 'text', Policy: 'text' },
     select: byOwner('KeyId'),
@@ -58,7 +58,7 @@ export const OTHER_READS = {
   Grants: read({
     action: 'kms:ListGrants',
     of: "the key's grants",
-    why: 'A grant can admit the role instead',
+    why: 'A grant can allow the role instead',
     cached: false,
     fields: { KeyId: 'text', GranteePrincipal: 'text' } satisfies FieldsOf<kms.GrantListEntry>,
     select: (items, { id, grantee }: ById & { grantee: string }) =>

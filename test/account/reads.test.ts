@@ -6,10 +6,12 @@ import { isList } from '../../account/reads/fields.js';
 import { READ_KEYS, READS } from '../../account/reads/table.js';
 import { embeddedAccount } from '../../account/saved.js';
 import { record } from '../../cli/diagnose/save.js';
-import { wrongField } from '../../readers/scenario/answer-shapes.js';
+import { parseAnswer } from '../../readers/scenario/answer-shapes.js';
 import { contentsOf } from '../../readers/scenario/contents.js';
 import { joinAnswers, loadScenario } from '../../readers/scenario/load.js';
 import { NOW } from '../support/account.js';
+
+const wrongField = (key, items) => parseAnswer(key, items).wrongField;
 
 const SAMPLES = { text: 'a', numeral: '1', number: 1, flag: true, time: '2026-05-12T10:00:00Z', any: 'a' };
 

@@ -160,7 +160,9 @@ describe('docs/deploying.md', () => {
   });
 
   it("gives each read the code's own reason", () => {
-    const reasons = Object.fromEntries(Object.values(READS).map(({ action, why }) => [action, why]));
+    // An action that serves two reads has the reason of the first.
+    const reads = Object.values(READS).toReversed();
+    const reasons = Object.fromEntries(reads.map(({ action, why }) => [action, why]));
     expect(Object.fromEntries(rows.map((row) => [row[1], row[3]]))).toMatchObject(reasons);
   });
 });
