@@ -38,3 +38,12 @@ export function withDeadline(account: Account, milliseconds: number): Account {
   const message = new ReadFailure('timed-out');
   return accountOf((key, query) => pTimeout(account[key](query), { milliseconds, message }));
 }
+
+/** Gives up on every read at `end`, and starts none after it. */
+export function endingBy(account: Account, end: Instant, clock: () => Instant): Account {
+  return accountOf((key, query) => {
+    const left = end - clock();
+    if (left <= 0) return Promise.reject(new ReadFailure('skipped'));
+    return pTimeout(account[key](query), { milliseconds: left, message: new ReadFailure('timed-out') });
+  });
+}

@@ -50,6 +50,11 @@ function lostEvents(rules: IRule[]): Watch {
   };
 }
 
+function ownMetric(metricName: string, stack: string): Metric {
+  const dimensionsMap = { service: METRIC_SERVICE, stack };
+  return new Metric({ namespace: METRIC_NAMESPACE, metricName, dimensionsMap, statistic: 'Sum', period });
+}
+
 function watchesOf({ queue, deadLetters, keyedRules }: Watched, stack: string): Record<string, Watch> {
   return {
     DeadLettersAlarm: {
@@ -65,18 +70,18 @@ function watchesOf({ queue, deadLetters, keyedRules }: Watched, stack: string): 
     SilentSweepAlarm: {
       alarmDescription:
         'asg-guardrail has finished no sweep for 15 minutes, so stalls and recoveries are not detected.',
-      metric: new Metric({
-        namespace: METRIC_NAMESPACE,
-        metricName: METRICS.sweeps,
-        dimensionsMap: { service: METRIC_SERVICE, stack },
-        statistic: 'Sum',
-        period,
-      }),
+      metric: ownMetric(METRICS.sweeps, stack),
       threshold: 1,
       comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
       evaluationPeriods: SILENT_PERIODS,
       treatMissingData: TreatMissingData.BREACHING,
       warmsUp: true,
+    },
+    FailedSendsAlarm: {
+      alarmDescription: 'asg-guardrail has failed for 15 minutes to reach its event bus or chat topic. Mail goes on.',
+      metric: ownMetric(METRICS.failedSends, stack),
+      threshold: 1,
+      evaluationPeriods: SILENT_PERIODS,
     },
     ...(keyedRules.length > 0 && { LostEventsAlarm: lostEvents(keyedRules) }),
   };

@@ -62,6 +62,6 @@ export function sweepPermissions(targets: Targets): PolicyStatement[] {
     reads(['AutoScalingGroups', 'InstanceRefreshes']),
     allow(['dynamodb:GetItem', 'dynamodb:PutItem', 'dynamodb:Scan'], [targets.table]),
     allow(['sns:Publish'], targets.topics),
-    allow(['sqs:SendMessage'], [targets.queue.queueArn]),
+    allow(['sqs:SendMessage', 'sqs:GetQueueAttributes'], [targets.queue.queueArn]),
   ];
 }

@@ -3,14 +3,13 @@ import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { type IQueue, Queue, QueueEncryption, type QueueProps } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { MOST_CONSUMERS, TIMEOUT_SECONDS } from '../core/stack/config.js';
-
-/** Gathers one group's repeated failures into one examination. */
-export const BATCH_WINDOW_SECONDS = 5;
-const BATCH_SIZE = 50;
-const MOST_RECEIVES = 5;
-/** Lambda's advice, so that a throttled batch is tried again before its messages return. */
-const VISIBILITY_SECONDS = 6 * TIMEOUT_SECONDS + BATCH_WINDOW_SECONDS;
+import {
+  BATCH_SIZE,
+  BATCH_WINDOW_SECONDS,
+  MOST_CONSUMERS,
+  MOST_RECEIVES,
+  VISIBILITY_SECONDS,
+} from '../core/stack/config.js';
 
 function protection(key: IKey | undefined): QueueProps {
   const encryption = key ? QueueEncryption.KMS : QueueEncryption.SQS_MANAGED;

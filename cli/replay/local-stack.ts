@@ -7,7 +7,7 @@ import { type Config, DEFAULT_OPTIONS, TIMEOUT_SECONDS } from '../../core/stack/
 import type { MailAttributes } from '../../functions/aws/outlets.js';
 import { queueHandler, scheduleHandler } from '../../functions/handlers/create-handlers.js';
 import { examineBatch } from '../../functions/workflows/examine-batch.js';
-import type { Services } from '../../functions/workflows/services.js';
+import type { ExamineServices, Services } from '../../functions/workflows/services.js';
 import { sweep } from '../../functions/workflows/sweep.js';
 import { memoryTable } from './memory-table.js';
 
@@ -24,7 +24,7 @@ export interface Traffic {
 
 /** The deployed stack in memory: the real handlers, with stand-ins for the table, the queue and the outlets. */
 export interface LocalStack {
-  services: Services;
+  services: Services & ExamineServices;
   traffic: Traffic;
   /** Messages that wait for the examine handler. */
   queue: string[];
@@ -46,9 +46,13 @@ const LOCAL = { stack: 'local', tableName: '', queueUrl: '', deadLetterQueueUrl:
 export function localStack({ account, config, clock, looked = () => {} }: LocalOptions): LocalStack {
   const traffic: Traffic = { mails: [], chats: [], events: [], tunings: [], deadLetters: [], metrics: [], errors: [] };
   const queue: string[] = [];
-  const services: Services = {
+  const services: LocalStack['services'] = {
     config: { ...DEFAULT_OPTIONS, ...LOCAL, ...config },
     account,
+    namedGroups: async (names) =>
+      (await account.AutoScalingGroups({})).filter(({ AutoScalingGroupName = '' }) =>
+        names.includes(AutoScalingGroupName),
+      ),
     table: memoryTable(),
     clock,
     outlets: {
@@ -56,6 +60,7 @@ export function localStack({ account, config, clock, looked = () => {} }: LocalO
       chat: async (message) => void traffic.chats.push(message),
       events: async (events) => void traffic.events.push(...events),
       queue: async (bodies) => void queue.push(...bodies),
+      backlog: async () => queue.length,
       tune: async (body) => void traffic.tunings.push(body),
       deadLetter: async (body, reason) => void traffic.deadLetters.push({ body, reason }),
     },

@@ -77,11 +77,13 @@ export function sortFailures(snapshot: Snapshot, now: Instant): Failures {
     const { startedAt = now, endedAt = startedAt } = failure;
     const age = ageOf(failure);
     if (startedAt < lastSuccessFor(failure)) return (!group || isStuck(group)) && age < 10 * MINUTE;
-    if (!group) return age < (snapshot.group.state === 'absent' ? HOUR : DAY);
+    const isSinceFull = endedAt >= (observed.fullAt ?? 0);
+    if (snapshot.group.state === 'absent') return age < HOUR;
+    if (!group) return age < DAY && (age < 15 * MINUTE || isSinceFull);
     // The group was idle for a long time after it, and is busy with something new.
     if (lastActivity - endedAt > LONGEST_GAP) return false;
     if (age < 15 * MINUTE || startedAt >= (refresh?.startedAt ?? Number.POSITIVE_INFINITY)) return true;
-    return isShort(group) && endedAt >= (observed.fullAt ?? 0);
+    return isShort(group) && isSinceFull;
   };
   const current = all.filter(isCurrent);
   const retrying = group !== undefined && !isStuck(group) && lastAttempt > (current[0]?.startedAt ?? now);

@@ -5,6 +5,7 @@ const REASONS = {
   denied: 'access denied',
   throttled: 'throttled',
   'timed-out': 'timed out',
+  skipped: 'skipped to keep mail on time',
   failed: 'the call failed',
   elsewhere: 'it is in another account or Region',
   'not-saved': 'not in the scenario',
@@ -39,7 +40,7 @@ export function unreadable(why: Why): Unreadable {
 
 /** Whether a later attempt is likely to get it. */
 export function isPassing({ why }: Unreadable): boolean {
-  return why === 'throttled' || why === 'timed-out';
+  return why === 'throttled' || why === 'timed-out' || why === 'skipped';
 }
 
 export function reasonText({ why, code }: Unreadable): string {

@@ -10,6 +10,8 @@ export const METRICS = {
   mails: 'Mails',
   unrecognised: 'UnrecognisedMessages',
   malformed: 'MalformedMessages',
+  late: 'SkippedLooks',
+  failedSends: 'FailedSends',
 } as const;
 
 export const SWEEP_SECONDS = 120;
@@ -20,6 +22,13 @@ export const TIMEOUT_SECONDS = 60;
  * It bounds the load on the account's API limits, and reserves no concurrency.
  */
 export const MOST_CONSUMERS = 2;
+/** Gathers one group's repeated failures into one examination. */
+export const BATCH_WINDOW_SECONDS = 5;
+/** DescribeAutoScalingGroups takes as many names in one call. */
+export const BATCH_SIZE = 50;
+export const MOST_RECEIVES = 5;
+/** Lambda's advice, so that a throttled batch is tried again before its messages return. */
+export const VISIBILITY_SECONDS = 6 * TIMEOUT_SECONDS + BATCH_WINDOW_SECONDS;
 /** Few enough for their paced writes to fit in one run. A message that goes back uses up one of its tries. */
 export const TUNE_BATCH_SIZE = 5;
 

@@ -20,6 +20,8 @@ export interface Outlets {
   events(events: readonly { type: string; detail: string }[]): Promise<void>;
   /** Puts messages on the examine queue. */
   queue(bodies: readonly string[]): Promise<void>;
+  /** About how many messages wait on the examine queue. */
+  backlog(): Promise<number>;
   /** Puts a message on the tune queue. */
   tune(body: string): Promise<void>;
   deadLetter(body: string, reason: string): Promise<void>;

@@ -1,4 +1,4 @@
-import { SendMessageBatchCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
+import { GetQueueAttributesCommand, SendMessageBatchCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import pMap from 'p-map';
 import { lazily, OWN_RETRIES } from '../../account/client-config.js';
 import { chunks } from '../../core/model/lists.js';
@@ -17,8 +17,16 @@ async function sendAll(QueueUrl: string, bodies: readonly string[]): Promise<voi
   await pMap(chunks(bodies, 10), sendBatch, { concurrency: 5, stopOnError: false });
 }
 
-export function queueOutlet({ queueUrl }: Config): Pick<Outlets, 'queue'> {
-  return { queue: (bodies) => sendAll(queueUrl, bodies) };
+export function queueOutlet({ queueUrl }: Config): Pick<Outlets, 'queue' | 'backlog'> {
+  return {
+    queue: (bodies) => sendAll(queueUrl, bodies),
+    async backlog() {
+      const { Attributes } = await client().send(
+        new GetQueueAttributesCommand({ QueueUrl: queueUrl, AttributeNames: ['ApproximateNumberOfMessages'] }),
+      );
+      return Number(Attributes?.ApproximateNumberOfMessages ?? 0);
+    },
+  };
 }
 
 export function tuneOutlet({ tuneQueueUrl }: Config): Pick<Outlets, 'tune'> {

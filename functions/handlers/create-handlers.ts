@@ -1,6 +1,7 @@
 import middy from '@middy/core';
 import sqsPartialBatchFailure from '@middy/sqs-partial-batch-failure';
 import type { Context, SQSBatchResponse, SQSEvent } from 'aws-lambda';
+import type { Instant } from '../../core/model/time.js';
 import type { Monitor } from '../workflows/services.js';
 
 export type QueueHandler = (event: SQSEvent, context: Context) => Promise<SQSBatchResponse>;
@@ -16,7 +17,7 @@ function flushing(services: () => { monitor: Monitor }): middy.MiddlewareObj {
 /** A handler for a queue, which reports each failed message by itself. */
 export function queueHandler<S extends { monitor: Monitor }>(
   services: () => S,
-  work: (services: S, bodies: string[]) => Promise<PromiseSettledResult<void>[]>,
+  work: (services: S, bodies: string[], sentAt: (Instant | undefined)[]) => Promise<PromiseSettledResult<unknown>[]>,
 ): QueueHandler {
   // The middleware's own logger would print the whole message.
   const logger = (error: unknown): void => services().monitor.failed('A message goes back to the queue', error);
@@ -27,6 +28,7 @@ export function queueHandler<S extends { monitor: Monitor }>(
       work(
         services(),
         Records.map(({ body }) => body),
+        Records.map(({ attributes }) => Number(attributes?.SentTimestamp) || undefined),
       ),
     );
   return handler as QueueHandler;

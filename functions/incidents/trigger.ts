@@ -15,12 +15,13 @@ import { printable } from '../../core/text/quote.js';
 import { clipped } from '../../core/text/words.js';
 import type { GroupSubject } from './record.js';
 
-/** A reason to look at a group. */
+/** A reason to look at a group, or to send what its outbox holds. */
 export type Trigger = { subject: GroupSubject } & (
   | { kind: 'failure'; failure: Failure }
   | { kind: 'refresh'; event: RefreshEvent }
   | { kind: 'termination'; startedAt: Instant }
   | { kind: 'look'; capacity?: Capacity }
+  | { kind: 'send' }
 );
 
 /** A message that no retry can fix. */
@@ -52,6 +53,7 @@ const groupEvent = z.object({
     CheckpointPercentage: numeric,
     CheckpointDelay: numeric,
     capacity: z.optional(z.object({ ready: z.number(), desired: z.number() })),
+    sendOnly: z.optional(z.boolean()),
   }),
 });
 type Detail = z.infer<typeof groupEvent>['detail'];
@@ -100,7 +102,8 @@ export function readTrigger(body: string, home: Omit<GroupSubject, 'group'>, now
   };
   const at = toInstant(time ?? undefined) ?? now;
 
-  if (source === GUARDRAIL_SOURCE && type === LOOK_REQUEST) return { subject, kind: 'look', capacity: detail.capacity };
+  if (source === GUARDRAIL_SOURCE && type === LOOK_REQUEST)
+    return detail.sendOnly ? { subject, kind: 'send' } : { subject, kind: 'look', capacity: detail.capacity };
   if (source !== AUTO_SCALING_SOURCE) throw new MalformedMessage('it does not come from Auto Scaling');
   if (type === LAUNCH_FAILED) return { subject, kind: 'failure', failure: toFailure(detail, at) };
   if (type === TERMINATED)
@@ -118,13 +121,17 @@ export function readTrigger(body: string, home: Omit<GroupSubject, 'group'>, now
   return { subject, kind: 'refresh', event };
 }
 
+function sweepRequest({ account, region, group }: GroupSubject, more: Partial<Detail>): string {
+  const detail = { AutoScalingGroupName: group, ...more };
+  return JSON.stringify({ source: GUARDRAIL_SOURCE, 'detail-type': LOOK_REQUEST, account, region, detail });
+}
+
 /** The message by which the sweep asks for a look. It carries the sweep's count, in case the look cannot read the group. */
-export function lookRequest({ account, region, group }: GroupSubject, capacity?: Capacity): string {
-  return JSON.stringify({
-    source: GUARDRAIL_SOURCE,
-    'detail-type': LOOK_REQUEST,
-    account,
-    region,
-    detail: { AutoScalingGroupName: group, capacity },
-  });
+export function lookRequest(subject: GroupSubject, capacity?: Capacity): string {
+  return sweepRequest(subject, { capacity });
+}
+
+/** Asks for another try at a group's unsent notices, with no read of the account. */
+export function sendRequest(subject: GroupSubject): string {
+  return sweepRequest(subject, { sendOnly: true });
 }

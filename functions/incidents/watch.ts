@@ -3,7 +3,7 @@ import { launchCauseOf } from '../../core/diagnosis/findings.js';
 import { ifKnown } from '../../core/model/fact.js';
 import { type Group, isShort } from '../../core/model/group.js';
 import { distinctBy } from '../../core/model/lists.js';
-import type { Observed } from '../../core/model/observed.js';
+import type { Failure, Observed } from '../../core/model/observed.js';
 import { isActive } from '../../core/model/refresh.js';
 import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import { isIgnored, TAGS, tagValue } from '../../core/model/tags.js';
@@ -11,8 +11,7 @@ import { DAY, HOUR, type Instant, SECOND } from '../../core/model/time.js';
 import { matchesWildcard } from '../../core/model/wildcard.js';
 import { type Options, SWEEP_SECONDS } from '../../core/stack/config.js';
 import { nextShortfall } from '../../core/timing/shortfall.js';
-import { isSendable } from './outbox.js';
-import type { GroupRecord } from './record.js';
+import type { GroupRecord, Incident } from './record.js';
 import { digestOf } from './short-hash.js';
 import type { Trigger } from './trigger.js';
 
@@ -79,19 +78,29 @@ export function remember(observed: Observed, triggers: readonly Trigger[], now: 
   };
 }
 
+/** Whether an event has told of the same fault, at most `within` before this failure. */
+export function hasHeard({ failures }: Observed, failure: Failure, now: Instant, within: number): boolean {
+  const { message, startedAt = now } = failure;
+  const recent = failures.filter((old) => startedAt - (old.startedAt ?? 0) < within);
+  return recent.some((old) => old.message === message || faultOf(old.message) === faultOf(message));
+}
+
 /** Whether a trigger tells nothing that the last look did not see, or that the sweep's next one will not. */
 export function isRedundant(trigger: Trigger, record: GroupRecord, now: Instant): boolean {
   const { lookedAt, nextLookAt, shape, observed } = record;
+  if (trigger.kind === 'send') return true;
   if (lookedAt === undefined || trigger.kind === 'look' || trigger.kind === 'refresh') return false;
   // Events take over if the sweep is overdue.
   const watched = nextLookAt !== undefined && now < nextLookAt + SWEEP;
   if (trigger.kind === 'termination') return watched || trigger.startedAt < lookedAt - API_LAG;
-  const { message, startedAt = now } = trigger.failure;
-  const fault = faultOf(message);
-  const heard = observed.failures.some(
-    (old) => startedAt - (old.startedAt ?? 0) < HOUR && faultOf(old.message) === fault,
-  );
+  const heard = hasHeard(observed, trigger.failure, now, HOUR);
   return heard && ((watched && record.incident !== undefined) || (shape === undefined && now < lookedAt + SWEEP));
+}
+
+/** Whether a mail has named every fault of the incident. */
+export function isAllTold({ mailedAt, heldUntil, waiting, told }: Incident): boolean {
+  const mailed = mailedAt !== undefined && heldUntil === undefined;
+  return mailed && waiting.every(({ key }) => told.some((fault) => fault.key === key));
 }
 
 /** When to look again, or nothing if the group needs no watching. A told fault that stands still can wait longer. */
@@ -104,15 +113,16 @@ export function nextLookAt({ incident }: GroupRecord, snapshot: Snapshot, now: I
   );
   if (refreshing || booting || incident?.heldUntil !== undefined) return now + NEXT_SWEEP;
   if (!incident) return snapshot.observed.shortfall || (group && isShortOrHeld(group)) ? now + NEXT_SWEEP : undefined;
-  const allTold = incident.waiting.every(({ key }) => incident.told.some((fault) => fault.key === key));
-  return (
-    now + (incident.mailedAt !== undefined && incident.calmSince === undefined && allTold ? THIRD_SWEEP : NEXT_SWEEP)
-  );
+  return now + (isAllTold(incident) && incident.calmSince === undefined ? THIRD_SWEEP : NEXT_SWEEP);
 }
 
-/** Whether the sweep should queue a group. `group` is missing when it is deleted, or the listing failed. */
+/** For a group that there was no time to read: the next sweep queues it again. */
+export function withLookOwed(record: GroupRecord, now: Instant): GroupRecord {
+  return { ...record, nextLookAt: now + NEXT_SWEEP };
+}
+
+/** Whether the sweep should ask for a look. `group` is missing when it is deleted, or the listing failed. */
 export function isDue(group: Group | undefined, record: GroupRecord | undefined, now: Instant): boolean {
-  if (record?.outbox.some((notice) => isSendable(notice, now))) return true;
   const changed = (group && shapeOf(group)) !== record?.shape;
   if (record?.nextLookAt !== undefined) return now >= record.nextLookAt || changed;
   if (!group || group.deleting) return false;

@@ -4,10 +4,12 @@ import type { MailAttributes } from '../aws/outlets.js';
 import { budgetSlot, groupSlot, type Held, update } from '../aws/store.js';
 import { spendOnMail } from '../incidents/budget.js';
 import { withDigested } from '../incidents/folded.js';
-import { marked, type Outcome, ownChannels } from '../incidents/outbox.js';
+import { isUnmailed, marked, type Outcome, ownChannels } from '../incidents/outbox.js';
 import type { Channel, GroupRecord, MailBudget, Notice } from '../incidents/record.js';
 import { chatMessage } from '../mail/chat.js';
+import { attempt } from './attempt.js';
 import type { ExamineServices } from './services.js';
+import { isTaken, type SideChannel } from './side-channel.js';
 
 async function takeMailSlot(
   { table, config, clock }: ExamineServices,
@@ -46,9 +48,45 @@ export async function send(
   monitor.count('mails');
 }
 
+/** Mails keep their order: behind a folded one they fold too, and behind a failed one they wait. */
+async function sendMails(
+  services: ExamineServices,
+  record: GroupRecord,
+  notices: readonly Notice[],
+  budget: Held<MailBudget> | undefined,
+  errors: unknown[],
+): Promise<{ sent: Notice[]; folded: Notice[] }> {
+  const folding = record.outbox.some((notice) => notice.folded && isUnmailed(notice));
+  const sent: Notice[] = [];
+  const mailInOrder = async (): Promise<Notice[]> => {
+    for (const notice of notices) {
+      if (folding || !(await takeMailSlot(services, record.audience, notice.id, budget))) break;
+      await send(services, notice, 'mail', record);
+      sent.push(notice);
+    }
+    return notices.slice(sent.length);
+  };
+  return { sent, folded: (await attempt(mailInOrder(), errors)) ?? [] };
+}
+
+/** Sends to the bus or the chat topic, in order, until one fails. Gives those that went. The sweep retries the rest. */
+async function sendAside(
+  services: ExamineServices,
+  record: GroupRecord,
+  notices: readonly Notice[],
+  channel: SideChannel,
+): Promise<Notice[]> {
+  const sent: Notice[] = [];
+  for (const notice of notices) {
+    if (!(await isTaken(services.monitor, channel, send(services, notice, channel, record)))) break;
+    sent.push(notice);
+  }
+  return sent;
+}
+
 /**
  * Sends the notices that this examiner has claimed, then marks what went. A crash between the two repeats a mail and
- * never loses one. It throws after marking if any channel failed, so that the queue tries again.
+ * never loses one. It throws after marking if a mail failed, so that the queue tries again.
  */
 export async function deliver(
   services: ExamineServices,
@@ -58,30 +96,21 @@ export async function deliver(
 ): Promise<void> {
   const record = saved.value;
   const errors: unknown[] = [];
-  const outcomes: Outcome[] = [];
-  const attempt = <T>(work: Promise<T>): Promise<T | undefined> => work.catch((error) => void errors.push(error));
-  // Mails keep their order: behind a folded one they fold too, and behind a failed one they wait.
-  let folding = record.outbox.some(({ folded, todo }) => folded && todo.includes('mail'));
-  let blocked = false;
+  const dueTo = (channel: Channel): Notice[] => claimed.filter((notice) => ownChannels(notice).includes(channel));
 
-  for (const notice of claimed) {
-    const channels = ownChannels(notice);
-    const mails = channels.includes('mail');
-    if (mails && !folding && !blocked) {
-      const allowed = await attempt(takeMailSlot(services, record.audience, notice.id, budget));
-      folding = allowed === false;
-      blocked = allowed === undefined;
-    }
-    const open: Channel[] =
-      mails && (folding || blocked) ? channels.filter((channel) => channel === 'event') : channels;
-    const results = await Promise.all(
-      open.map((channel) => attempt(send(services, notice, channel, record).then(() => channel))),
-    );
-    const sent = results.filter((channel) => channel !== undefined);
-    blocked ||= open.includes('mail') && !sent.includes('mail');
-    outcomes.push({ id: notice.id, sent, folded: (mails && folding) || undefined });
-  }
+  const toBus = sendAside(services, record, dueTo('event'), 'event');
+  const { sent: mail, folded } = await sendMails(services, record, dueTo('mail'), budget, errors);
+  // The chat follows the mail, so that the mail limit holds for it too.
+  const mailed = dueTo('chat').filter((notice) => !isUnmailed(notice) || mail.includes(notice));
+  const went = { mail, chat: await sendAside(services, record, mailed, 'chat'), event: await toBus };
 
+  const outcomes = claimed.map(
+    (notice): Outcome => ({
+      id: notice.id,
+      sent: notice.todo.filter((channel) => went[channel].includes(notice)),
+      folded: folded.includes(notice) || undefined,
+    }),
+  );
   const mark = (latest = record): { value: GroupRecord } => ({
     value: { ...latest, incident: withDigested(latest, outcomes), outbox: marked(latest.outbox, outcomes, 'examiner') },
   });

@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import type { Group } from '../../core/model/group.js';
 import { distinct, groupBy } from '../../core/model/lists.js';
+import type { Email } from '../../core/model/note.js';
 import { FALLBACK_AUDIENCE, labelOf } from '../../core/stack/config.js';
 import { poolOf } from '../../core/stack/mail-pools.js';
 import type { MailAttributes } from '../aws/outlets.js';
@@ -11,7 +12,9 @@ import { marked } from '../incidents/outbox.js';
 import type { Channel, GroupRecord, Notice } from '../incidents/record.js';
 import { chatMessage } from '../mail/chat.js';
 import { type DigestEntry, digestMail, digestSeverity } from '../mail/digest-mail.js';
+import { attempt } from './attempt.js';
 import type { SweepServices } from './services.js';
+import { isTaken } from './side-channel.js';
 
 type Saved = Held<GroupRecord> & { value: GroupRecord };
 
@@ -32,12 +35,17 @@ function thatFit(folded: readonly Folded[]): Folded[] {
   });
 }
 
-async function sendDigest(services: SweepServices, pool: string, folded: readonly Folded[]): Promise<void> {
+/** Gives the digest that it has mailed. */
+async function sendDigest(
+  services: SweepServices,
+  pool: string,
+  folded: readonly Folded[],
+): Promise<{ email: Email; attributes: MailAttributes } | undefined> {
   const { table, config, outlets, monitor } = services;
   const now = services.clock();
   // Only one sweep can take the digest slot, so two at once do not both send.
   const slot = await update(table, budgetSlot(pool), now, (budget) => ({ value: spendOnDigest(budget, now) }));
-  if (!slot.value) return;
+  if (!slot.value) return undefined;
 
   const entries = folded.map(({ entry }) => entry);
   const email = digestMail(entries, config, labelOf(config));
@@ -67,8 +75,7 @@ async function sendDigest(services: SweepServices, pool: string, folded: readonl
     mark,
     { concurrency: 10, stopOnError: false },
   );
-  // The chat's copy comes last and is not tried again: its failure must not repeat the mail.
-  if (config.chatTopicArn) await outlets.chat(chatMessage(email, undefined), attributes);
+  return { email, attributes };
 }
 
 /** One digest for each mail limit that has folded notices. `groups` is how the account's groups stand now. */
@@ -77,7 +84,7 @@ export async function sendDigests(
   records: readonly Saved[],
   groups: readonly Group[],
 ): Promise<void> {
-  const { config } = services;
+  const { config, outlets, monitor } = services;
   const byKey = new Map(groups.map((group) => [groupSlot({ ...config, group: group.name }).key, group]));
   const folded = records.flatMap((saved) => {
     const group = byKey.get(groupSlot(saved.value.subject).key);
@@ -89,8 +96,16 @@ export async function sendDigests(
     folded.sort((a, b) => a.notice.at - b.notice.at),
     ({ saved }) => poolOf(config, saved.value.audience),
   );
-  await pMap(byPool, ([pool, own]) => sendDigest(services, pool, thatFit(own)), {
+  const errors: unknown[] = [];
+  const mailed = await pMap(byPool, ([pool, own]) => attempt(sendDigest(services, pool, thatFit(own)), errors), {
     concurrency: 3,
-    stopOnError: false,
   });
+  // The chat's copies come after every mail, and are not tried again: their failure must not repeat a mail.
+  const copies = config.chatTopicArn ? mailed.filter((digest) => digest !== undefined) : [];
+  await Promise.all(
+    copies.map(({ email, attributes }) =>
+      isTaken(monitor, 'chat', outlets.chat(chatMessage(email, undefined), attributes)),
+    ),
+  );
+  if (errors.length > 0) throw errors[0];
 }

@@ -1,22 +1,31 @@
-import { type Account, accountOf } from '../../account/account.js';
-import { type Look, look } from '../../account/look.js';
-import { ReadFailure } from '../../account/read-failure.js';
+import type { Look } from '../../account/look.js';
 import type { Instant } from '../../core/model/time.js';
 import { poolOf } from '../../core/stack/mail-pools.js';
-import { budgetSlot, groupSlot, read, storySlot, update } from '../aws/store.js';
+import { budgetSlot, groupSlot, type Held, read, storySlot, update } from '../aws/store.js';
 import { afterLook, storyKeyOf } from '../incidents/after-look.js';
-import { waitsForHealth } from '../incidents/closing.js';
-import { claim, isSendable } from '../incidents/outbox.js';
+import { claim, isSendable, isUnmailed, pruned } from '../incidents/outbox.js';
 import { emptyRecord, type GroupRecord, type GroupSubject, type Notice } from '../incidents/record.js';
 import type { Story } from '../incidents/story.js';
+import { type Urgency, urgencyOf } from '../incidents/triage.js';
 import type { Trigger } from '../incidents/trigger.js';
 import { tuneRequest } from '../incidents/tune-request.js';
-import { isLeftOut, isRedundant, remember } from '../incidents/watch.js';
+import { isLeftOut, remember, withLookOwed } from '../incidents/watch.js';
 import { deliver } from './deliver.js';
 import type { ExamineServices } from './services.js';
 
-/** A bus can carry other accounts' events. A group of the same name in this account is not theirs. */
-const ELSEWHERE: Account = accountOf(() => Promise.reject(new ReadFailure('elsewhere')));
+/** All of one batch's triggers for one group, and what the table holds of it. */
+export interface Case {
+  triggers: readonly Trigger[];
+  held: Held<GroupRecord>;
+  known: GroupRecord;
+  urgency: Urgency;
+}
+
+/** How a case's turn went. An `unread` look had no time for reads of its own. */
+export type Seen = { at: Instant } & (
+  | { how: 'read' | 'unread'; look: Look }
+  | { how: 'put-off' | 'no-look'; look?: undefined }
+);
 
 /** The story that a fresh group may belong to. If that cannot be read, the group gets its own mail. */
 async function readStory({ table, monitor }: ExamineServices, key: string): Promise<Story> {
@@ -30,50 +39,52 @@ async function saveStory({ table, monitor }: ExamineServices, { key, toldAt = 0 
   );
 }
 
-/** Handles all of one batch's triggers for one group: looks if they bring news, saves, and sends what is unsent. */
-export async function examineGroup(
-  services: ExamineServices,
+/** Reads the group's record. It gives nothing if the triggers leave nothing to look at or to send. */
+export async function openCase(
+  { config, table, clock }: ExamineServices,
   subject: GroupSubject,
   triggers: readonly Trigger[],
-): Promise<void> {
-  const { config, table, monitor } = services;
-  if (isLeftOut(subject.group, undefined, config) && !triggers.some(({ kind }) => kind === 'look')) return;
-  const now = services.clock();
-  const slot = groupSlot(subject);
-  const held = await read(table, slot);
+): Promise<Case | undefined> {
+  const fromSweep = triggers.some(({ kind }) => kind === 'look' || kind === 'send');
+  if (isLeftOut(subject.group, undefined, config) && !fromSweep) return undefined;
+  const held = await read(table, groupSlot(subject));
   const known = held.value ?? emptyRecord(subject);
+  const now = clock();
+  const urgency = urgencyOf(triggers, known, now);
+  // A bus or a chat topic that is down is tried once a sweep, and not at every event.
+  const sends = known.outbox.some((notice) => isSendable(notice, now) && (fromSweep || isUnmailed(notice)));
+  return urgency !== 'none' || sends ? { triggers, held, known, urgency } : undefined;
+}
 
-  let seen: Look | undefined;
-  if (!triggers.every((trigger) => isRedundant(trigger, known, now))) {
-    const account =
-      subject.account === config.account && subject.region === config.region ? services.account : ELSEWHERE;
-    seen = await look(account, {
-      subject,
-      dialect: config.dialect,
-      now,
-      needs: waitsForHealth(known.incident) ? ['target-health'] : [],
-      observed: remember(known.observed, triggers, now),
-    });
-    monitor.looked(seen);
-  } else if (!known.outbox.some((notice) => isSendable(notice, now))) return;
-
-  const key = seen && storyKeyOf(known, seen, config, now);
+/** Saves what the case's turn has found, and sends what is unsent. */
+export async function concludeCase(services: ExamineServices, one: Case, seen: Seen): Promise<void> {
+  const { config, table } = services;
+  const { triggers, held, known } = one;
+  const { how, at: now, look } = seen;
+  const slot = groupSlot(known.subject);
+  const key = look && storyKeyOf(known, look, config, now);
   const story = key === undefined ? undefined : await readStory(services, key);
-  const change = (before = emptyRecord(subject)): { value: GroupRecord; claimed: Notice[]; ended?: Story } => {
-    const { record, ended } = seen ? afterLook(before, { ...seen, triggers, story }, config, now) : { record: before };
+  const after = (before: GroupRecord): { record: GroupRecord; ended?: Story } => {
+    if (look) return afterLook(before, { ...look, triggers, story }, config, now);
+    const observed = how === 'put-off' ? remember(before.observed, triggers, now) : before.observed;
+    return { record: { ...before, observed, outbox: pruned(before.outbox, now) } };
+  };
+  const change = (before = emptyRecord(known.subject)): { value: GroupRecord; claimed: Notice[]; ended?: Story } => {
+    const { record, ended } = after(before);
     const { outbox, claimed } = claim(record.outbox, services.clock());
-    return { value: { ...record, outbox }, claimed, ended };
+    const value = how === 'unread' || how === 'put-off' ? withLookOwed(record, now) : record;
+    return { value: { ...value, outbox }, claimed, ended };
   };
   // The budget is read beside the save, which takes one round trip off the way to the mail.
   const first = change(held.value);
   const [saved, budget] = await Promise.all([
     update(table, slot, now, (before) => (before === held.value ? first : change(before)), held),
-    first.claimed.length > 0
+    first.claimed.some(isUnmailed)
       ? read(table, budgetSlot(poolOf(config, first.value.audience))).catch(() => undefined)
       : undefined,
   ]);
   if (saved.ended) await saveStory(services, saved.ended, now);
   if (saved.claimed.length > 0) await deliver(services, saved, saved.claimed, budget);
-  const tuning = seen && tuneRequest(saved.value, seen.snapshot, seen.diagnosis.notes, config, now);
+  const tuning = how === 'read' && tuneRequest(saved.value, look.snapshot, look.diagnosis.notes, config, now);
   if (tuning) await services.outlets.tune(JSON.stringify(tuning));
 }

@@ -3,6 +3,7 @@ import type { Tuner } from '../../account/tuner.js';
 import { DAY, type Instant, SECOND } from '../../core/model/time.js';
 import { MOST_CONSUMERS } from '../../core/stack/config.js';
 import { read, type Slot, update } from '../aws/store.js';
+import { OutOfTime } from './out-of-time.js';
 import type { TuneServices } from './services.js';
 
 /** What SSM allows the whole account. Each consumer of the queue takes its share. */
@@ -30,11 +31,6 @@ export function withPace(tuner: Tuner, clock: () => Instant): Tuner {
       await tuner.putParameter(name, value);
     },
   };
-}
-
-export class OutOfTime extends Error {
-  override name = 'OutOfTime';
-  override message = 'The batch ran out of time. The next try goes on from here.';
 }
 
 /** Writes the values that SSM does not have yet. Each write is recorded, so that a retry does not repeat it. */

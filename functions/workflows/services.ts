@@ -1,4 +1,5 @@
 import type { Account } from '../../account/account.js';
+import type { NamedGroups } from '../../account/live/named-groups.js';
 import type { Look } from '../../account/look.js';
 import type { RaiseReads } from '../../account/raise-wait.js';
 import type { Tuner } from '../../account/tuner.js';
@@ -26,6 +27,8 @@ export interface Services<Used extends keyof Outlets = keyof Outlets, Reads exte
   clock(): Instant;
 }
 
-export type ExamineServices = Services<'mail' | 'chat' | 'events' | 'tune' | 'deadLetter'>;
-export type SweepServices = Services<'mail' | 'chat' | 'queue', 'AutoScalingGroups' | 'InstanceRefreshes'>;
+export type ExamineServices = Services<'mail' | 'chat' | 'events' | 'tune' | 'deadLetter'> & {
+  namedGroups: NamedGroups;
+};
+export type SweepServices = Services<'mail' | 'chat' | 'queue' | 'backlog', 'AutoScalingGroups' | 'InstanceRefreshes'>;
 export type TuneServices = Omit<Services<never, RaiseReads>, 'outlets'> & { tuner: Tuner };

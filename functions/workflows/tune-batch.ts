@@ -13,7 +13,8 @@ import { groupSlot, update } from '../aws/store.js';
 import type { GroupRecord } from '../incidents/record.js';
 import { MalformedMessage, parseMessage } from '../incidents/trigger.js';
 import { publishedDigest, type TuneRequest, tuneMessage } from '../incidents/tune-request.js';
-import { OutOfTime, publishParameters } from './publish-parameters.js';
+import { OutOfTime } from './out-of-time.js';
+import { publishParameters } from './publish-parameters.js';
 import type { TuneServices } from './services.js';
 
 /** No work starts after this, so that a write under way can finish and be recorded. */

@@ -3,7 +3,7 @@ import type { Answers } from '../../account/saved.js';
 import type { CauseId } from '../../core/model/cause-ids.js';
 import type { Note } from '../../core/model/note.js';
 import { MINUTE, SECOND } from '../../core/model/time.js';
-import { BATCH_WINDOW_SECONDS } from '../../infra/queues.js';
+import { BATCH_WINDOW_SECONDS } from '../../core/stack/config.js';
 import { failureEvent, group, HOME, launch, MESSAGES, SNAPSHOT, surroundings } from './account.js';
 import { type Call, invoke } from './loopback-aws.js';
 import type { Row } from './row.js';

@@ -2,13 +2,11 @@ import { accountOf } from '../../account/account.js';
 import { type Answers, embeddedAccount } from '../../account/saved.js';
 import { type LocalStack, localStack } from '../../cli/replay/local-stack.js';
 import { type Instant, SECOND } from '../../core/model/time.js';
-import { SWEEP_SECONDS } from '../../core/stack/config.js';
+import { BATCH_SIZE, MOST_CONSUMERS, SWEEP_SECONDS } from '../../core/stack/config.js';
 import { failureEvent, group, groupNames, HOME, launch, MESSAGES, surroundings } from './account.js';
 
 export const STORM_SECONDS = 600;
 const STEP_SECONDS = 5;
-const EXAMINERS = 2;
-const BATCH_SIZE = 50;
 
 /** A zone-wide shortage, met by the real handlers in memory. The clock is simulated. */
 export interface Storm {
@@ -53,7 +51,7 @@ export function startStorm(groups: number, events: number, start: Instant = Date
         stack.queue.push(failureEvent(launch(names[done.events % groups] ?? '', clock(), MESSAGES.shortage)));
       }
       if (done.seconds > 0 && done.seconds % SWEEP_SECONDS === 0) await stack.sweep();
-      await Promise.all(Array.from({ length: EXAMINERS }, examiner));
+      await Promise.all(Array.from({ length: MOST_CONSUMERS }, examiner));
     }
   };
   const recover = (): void => {

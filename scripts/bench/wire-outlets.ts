@@ -45,6 +45,7 @@ export function wireOutlets(rows: readonly Row[]): Record<string, Answer> {
         MD5OfMessageBody: createHash('md5').update(MessageBody).digest('hex'),
       })),
     }),
+    GetQueueAttributes: async () => ({ Attributes: { ApproximateNumberOfMessages: '0' } }),
     Publish: async () => queryXml('Publish', { MessageId: 'sent' }),
     PutEvents: async () => ({ FailedEntryCount: 0 }),
   };

@@ -77,7 +77,7 @@ it('passes a sound stack, and sends nothing', async () => {
     ok         dead-letters  There are none.
     ok         sweep         The last one ran 100 s ago.
     ok         mail          1 subscription is confirmed.
-    ok         alarms        None of the 3 is in alarm.
+    ok         alarms        None of the 4 is in alarm.
 
     No check failed.
     "
@@ -114,7 +114,7 @@ it('tells an unconfirmed address how to get a new link', async () => {
     error      mail          Not confirmed: ops@example.com. Nobody gets anything from this topic.
                              Open the link in the mail "AWS Notification - Subscription Confirmation". The link is valid for two days. To get a new confirmation mail, run:
                                aws sns subscribe --topic-arn GuardrailTopic5763F0D4 --protocol email --notification-endpoint ops@example.com --region eu-west-1
-    ok         alarms        None of the 3 is in alarm.
+    ok         alarms        None of the 4 is in alarm.
 
     1 check failed.
     "

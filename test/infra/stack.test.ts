@@ -74,12 +74,13 @@ it('retries single messages, and hides a batch for longer than it can run', () =
 });
 
 describe('alarms', () => {
-  it('watch dead letters, the age of the queue and a silent sweep', () => {
+  it('watch dead letters, the age of the queue, a silent sweep, and the bus and the chat topic', () => {
     const alarms = propertiesOf(plain, 'AWS::CloudWatch::Alarm');
     expect(alarms.map((one) => [one.MetricName, asText(one.Dimensions.at(-1).Value), one.TreatMissingData])).toEqual([
       ['ApproximateNumberOfMessagesVisible', DEAD_LETTERS, 'notBreaching'],
       ['ApproximateAgeOfOldestMessage', QUEUE, 'notBreaching'],
       [METRICS.sweeps, functionsOf(plain).sweep.config.stack, 'breaching'],
+      [METRICS.failedSends, functionsOf(plain).examine.config.stack, 'notBreaching'],
     ]);
   });
 
