@@ -11,6 +11,7 @@ import { largeLog } from './large-log.js';
 import { largePlan } from './large-plan.js';
 import { limits } from './limits.js';
 import { manyGroups } from './many-groups.js';
+import { overload } from './overload/measure.js';
 import { isMet, type Measurement, type Row, rowText } from './row.js';
 import { stormReads } from './storm-reads.js';
 
@@ -20,6 +21,7 @@ const MEASUREMENTS = new Map<string, Measurement>([
   ['explain', explainMessage],
   ['mail', eventToMail],
   ['storm', stormReads],
+  ['overload', overload],
   ['plan', largePlan],
   ['log', largeLog],
   ['limits', limits],
