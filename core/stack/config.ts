@@ -47,7 +47,7 @@ export interface Options {
   label?: string;
   dialect: Dialect;
   timings: MailTimings;
-  /** Single mails to one address in ten minutes. The rest fold into digests. At most 8. */
+  /** Single mails to one address in ten minutes. The rest go into digests. At most 8. */
   mailLimit: number;
   progressMails: boolean;
   /** Group names to leave out. `*` matches any text. */

@@ -32,6 +32,22 @@ describe('explain', () => {
   });
 
   it.each([
+    [
+      'security-group-not-found',
+      "The security group 'sg-0aa11' does not exist in VPC 'vpc-0aa11'.",
+      "The security group 'sg-0aa11' does not exist in VPC 'vpc-0bb22'.",
+    ],
+    [
+      'type-not-in-az',
+      'Your requested instance type (m5.large) is not supported in your requested Availability Zone (us-east-1e).',
+      'The requested Availability Zone is no longer supported.',
+    ],
+  ])('gives %s two notes for two faults', (cause, ...reasons) => {
+    const log = reasons.map((reason) => `${reason} Launching EC2 instance failed.`).join('\n\n');
+    expect(explain(log).notes.map((note) => note.cause)).toEqual([cause, cause]);
+  });
+
+  it.each([
     [[' \n'], /^the text: empty\. Give the error's text\.$/],
     [['\0\0\0'], /not a text file/],
     [[Buffer.from(KEY_PAIR)], /^text must be a string/],

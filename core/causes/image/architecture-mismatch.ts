@@ -61,7 +61,7 @@ export const architectureMismatch = {
   id: 'architecture-mismatch',
   outlook: 'needs-change',
   traits: LAUNCH_FAULT,
-  identifiedBy: ['instanceType', 'imageArchitecture'],
+  identifiedBy: ['instanceType', 'imageArchitecture', 'typeArchitecture'],
   doc: {
     meaning:
       'The image is built for one CPU architecture and the instance type has another: arm64 (Graviton) against x86_64 (Intel, AMD). AWS often reports this as an unsupported configuration, or as a UEFI boot mode error.',

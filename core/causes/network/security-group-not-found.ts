@@ -38,7 +38,7 @@ export const securityGroupNotFound = {
   id: 'security-group-not-found',
   outlook: 'needs-change',
   traits: LAUNCH_FAULT,
-  identifiedBy: ['securityGroup'],
+  identifiedBy: ['securityGroup', 'vpc'],
   doc: {
     meaning:
       'A security group in the launch template was deleted or is misspelled, or several ids are joined into one string. AWS gives the same message for a group in another VPC.',

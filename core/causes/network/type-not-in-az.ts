@@ -102,6 +102,7 @@ export const typeNotInAz = {
         `The group launches in ${listed(bad)}${subnets.length > 0 ? ` through ${listed(subnets)}` : ''}.`,
         ...(offering.length > 0 ? [`EC2 offers ${listed(faulty, 3, 'or')} only in ${listed(offering)}.`] : []),
       ],
+      variant: 'type-not-offered',
       facts: { instanceType: faulty[0], zone: bad[0], zones: bad, subnets },
       fixes: [
         ...(dead.length > 0 ? [] : dropTypesFix(uses)),
@@ -124,6 +125,7 @@ export const typeNotInAz = {
         ? `${where} does not accept new instances`
         : `${instanceType ?? 'the instance type'} is not offered in ${where}`,
       evidence: ['This is not a temporary shortage. A launch fails each time that Auto Scaling picks that zone.'],
+      variant: closed ? 'zone-closed' : 'type-not-offered',
       facts: { zone: bad[0] },
       fixes: [
         ...leaveZonesFix(snapshot, bad, otherZones(said), said),

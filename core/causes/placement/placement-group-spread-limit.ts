@@ -89,7 +89,7 @@ export const placementGroupSpreadLimit = {
         overAsked ? `The group wants ${desired}.` : 'The group needs room for one more.',
         ...(full.length > 0 ? [`${listed(full)} already ${full.length === 1 ? 'has' : 'have'} ${PER_ZONE}.`] : []),
       ],
-      facts: { placementGroup: placement.name, zones, limit: room },
+      facts: { placementGroup: placement.name, zones, limit: room, desired },
       fixes: fixes(snapshot, placement.name, overAsked ? desired - room : desired - ready),
     };
   },
