@@ -34,8 +34,8 @@ describe('explain', () => {
   it.each([
     [
       'security-group-not-found',
-      "The security group 'sg-0aa11' does not exist in VPC 'vpc-0aa11'.",
-      "The security group 'sg-0aa11' does not exist in VPC 'vpc-0bb22'.",
+      "The security group 'sg-0aa11aa1' does not exist in VPC 'vpc-0aa11aa1'.",
+      "The security group 'sg-0aa11aa1' does not exist in VPC 'vpc-0bb22bb2'.",
     ],
     [
       'type-not-in-az',
