@@ -140,6 +140,6 @@ describe('check cdk.out', () => {
     });
     const from = folderWith({ 'account.json': answers({ Images: [] }) });
     const { notes, notChecked } = await cliJson(['check', assembly, '--from', from, '--region', 'eu-west-1']);
-    expect([notes, notChecked]).toEqual([[], [expect.stringContaining('its stack is in us-west-2')]]);
+    expect([notes, notChecked]).toEqual([[], [expect.stringContaining('it is in us-west-2')]]);
   });
 });

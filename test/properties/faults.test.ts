@@ -178,7 +178,7 @@ describe('under faults', () => {
         await step();
         return result;
       });
-      crashed = await Promise.race([died.promise, examineBatch(dying.services, [body]).then(() => false)]);
+      crashed = await Promise.race([died.promise, examineBatch(dying.services, [body], []).then(() => false)]);
 
       stack.state.seconds = 365;
       await stack.examine([body]);
