@@ -1,9 +1,10 @@
 import { type Connection, lazily } from '../account/client-config.js';
+import { ForeignReply } from '../account/read-failure.js';
 import { callerAccount } from '../account/session/caller.js';
 import { profileRegion, readProfiles } from '../account/session/profiles.js';
-import { type Proxies, requestHandlerFor } from '../account/session/request-handler.js';
+import { type Proxies, type RequestHandler, requestHandlerFor } from '../account/session/request-handler.js';
 import { isRegion } from '../core/model/region.js';
-import { quoted } from '../core/text/words.js';
+import { listed, quoted } from '../core/text/words.js';
 import { didYouMean } from '../readers/input/nearest.js';
 import { UserError } from '../readers/input/user-error.js';
 import type { Io } from './io.js';
@@ -17,6 +18,8 @@ export interface Connected {
   connection: Connection;
   /** Asks STS, once, whose the credentials are. */
   accountId(): Promise<string>;
+  /** Throws a UserError if a read was answered by a proxy's page. A failed read alone does not end a command. */
+  refuseForeignReplies(): void;
 }
 
 export interface Session {
@@ -40,6 +43,25 @@ function proxyIn(env: Io['env'], name: string): URL | undefined {
 function proxiesIn(env: Io['env']): Proxies {
   const direct = (env.no_proxy || env.NO_PROXY || '').toLowerCase().match(/[^\s,]+/g) ?? [];
   return { http: proxyIn(env, 'HTTP_PROXY'), https: proxyIn(env, 'HTTPS_PROXY'), direct };
+}
+
+/** Adds each host whose reply is not AWS's. A price decides nothing, so its host may be blocked. */
+function watched(handler: RequestHandler, foreignHosts: Set<string>): RequestHandler {
+  return {
+    handle: (request, options) =>
+      handler.handle(request, options).catch((error: unknown) => {
+        const isPrice = request.headers['x-amz-target']?.startsWith('AWSPriceListService.');
+        if (error instanceof ForeignReply && !isPrice) foreignHosts.add(request.hostname);
+        throw error;
+      }),
+  };
+}
+
+function refuseAny(foreignHosts: ReadonlySet<string>): void {
+  if (foreignHosts.size === 0) return;
+  throw new UserError(
+    `a reply for ${listed([...foreignHosts], 3)} is not from AWS. A proxy may want a sign-in. Check HTTPS_PROXY and AWS_ENDPOINT_URL.`,
+  );
 }
 
 /** Finds the Region, the credentials and the proxy as the AWS CLI does. It makes no call yet. */
@@ -68,9 +90,16 @@ export async function openSession(flags: Flags, env: Io['env'], ask?: Ask): Prom
         const where = profile === undefined ? '' : ` for profile ${quoted(profile)}`;
         throw new UserError(`no Region is set${where}. Pass --region, or set AWS_REGION.`);
       }
-      const connection = { region, profile, credentials, requestHandler };
-      const accountId = lazily(() => callerAccount(connection));
-      return { region, profile: keys ? undefined : profile, connection, accountId };
+      const foreignHosts = new Set<string>();
+      const connection = { region, profile, credentials, requestHandler: watched(requestHandler, foreignHosts) };
+      return {
+        region,
+        profile: keys ? undefined : profile,
+        connection,
+        // A private network may have no route to STS, and each caller allows for that.
+        accountId: lazily(() => callerAccount({ ...connection, requestHandler })),
+        refuseForeignReplies: () => refuseAny(foreignHosts),
+      };
     },
   };
 }

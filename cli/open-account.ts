@@ -23,6 +23,7 @@ export interface OpenedAccount extends AccountOptions {
   /** Saved answers have none. */
   connection?: Connection;
   accountId?(): Promise<string>;
+  refuseForeignReplies?(): void;
   /** The clock. For saved answers it stands still. */
   now(): Instant;
 }

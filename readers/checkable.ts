@@ -20,8 +20,8 @@ export interface Checkable {
   snapshots: Snapshot[];
   notChecked: string[];
   parameterNames?: string[];
-  /** Where a template is deployed, as far as that is known. */
-  stack?: { name?: string; region?: string };
+  /** A template's stack. A plan has none. */
+  stack?: { name?: string };
   /** For `--live`: where the group at an address goes. */
   destinationOf?(address: string | undefined): Destination | undefined;
   /** Adds what only the reader knows: the line at fault, and what it assumed. */

@@ -12,10 +12,7 @@ import type { Io } from '../io.js';
 import type { AccountOptions } from '../open-account.js';
 import { openSites, type Site, type Sites } from './sites.js';
 
-export interface LiveSource extends Live {
-  /** The live accounts and Regions that were read. */
-  read: Sites['read'];
-}
+export type LiveSource = Live & Pick<Sites, 'read' | 'refuseForeignReplies'>;
 
 /** A group of a file, and where it would be read. */
 interface Placed {
@@ -116,11 +113,9 @@ function withAdded(file: Checkable, added: Added[]): Checkable {
 }
 
 export async function openLive(options: AccountOptions, io: Io): Promise<LiveSource> {
-  const { region, now, read, siteIn } = await openSites(options, io);
+  const { siteIn, ...sites } = await openSites(options, io);
   return {
-    region,
-    now,
-    read,
+    ...sites,
     async addFacts(files) {
       const groups = new Map<Snapshot, Placed>();
       for (const file of files) {

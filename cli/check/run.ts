@@ -94,4 +94,5 @@ export async function runCheck(paths: readonly string[], options: CheckFlags, io
     ]);
   }
   if (fails(report.notes, options.failOn)) io.exitCode = 1;
+  else live?.refuseForeignReplies?.();
 }

@@ -33,7 +33,9 @@ export interface Sites {
   now(): Instant;
   /** Saved answers have one site, whatever is asked for. */
   siteIn(region: string | undefined): Promise<Site>;
+  /** The live accounts and Regions that were read. */
   read: { account?: string; region?: string }[];
+  refuseForeignReplies?(): void;
 }
 
 const ASK_IDENTITY = { service: 'STS', action: 'sts:GetCallerIdentity', reads: "the account's id" };
@@ -75,6 +77,9 @@ export async function openSites(options: AccountOptions, io: Io): Promise<Sites>
     region: regions.region,
     now: Date.now,
     read,
+    refuseForeignReplies() {
+      for (const { opened } of sites.values()) opened.refuseForeignReplies?.();
+    },
     async siteIn(region = regions.region) {
       const known = sites.get(region);
       if (known) return known;

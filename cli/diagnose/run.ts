@@ -101,7 +101,9 @@ function resultOf(last: RecordedLook, io: Io): Result {
   const notChecked = distinct([...last.diagnosis.notChecked, ...last.snapshot.notChecked]);
   const report: Report = { schema: 1, notes, notChecked };
   const paragraphs = [openingLines(last, last.at), ...reportParagraphs(report, painter(io))];
-  return { json: { ...report }, paragraphs, failed: hasError(notes), recording: last.recording, at: last.at };
+  const { account, region } = last.snapshot.subject;
+  const json = { ...report, read: [{ account, region }] };
+  return { json, paragraphs, failed: hasError(notes), recording: last.recording, at: last.at };
 }
 
 function unreadProblem({ notChecked }: Snapshot): string {
@@ -156,9 +158,11 @@ async function diagnoseAll({ opened, dialect, progress, io }: Task): Promise<Res
   const rows = await survey({ ...opened, account: recording.account }, dialect, progress);
   const report = reportOf(rows);
   const groups = rows.map(({ group, state, ready, desired }) => ({ group, state, ready, desired }));
-  const result = { json: { ...report, groups }, failed: hasError(report.notes), recording, at: opened.now() };
   const [worst] = rows;
-  const where = printable(await nameOf(opened, worst?.account));
+  const account = worst?.account ?? (await opened.accountId?.().catch(() => undefined));
+  const json = { ...report, read: [{ account, region: worst?.region ?? opened.region }], groups };
+  const result = { json, failed: hasError(report.notes), recording, at: opened.now() };
+  const where = printable(await nameOf(opened, account));
   if (!worst) return { ...result, paragraphs: [`${where} has no Auto Scaling groups.`] };
 
   const paint = painter(io);
@@ -199,4 +203,6 @@ export async function runDiagnose(name: string | undefined, flags: DiagnoseFlags
     );
   }
   if (problem !== undefined) throw new UserError(problem);
+  // A wait has read all that decides it, even if an earlier look could not.
+  if (!failed && !wait) task.opened.refuseForeignReplies?.();
 }

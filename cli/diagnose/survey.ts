@@ -17,6 +17,7 @@ import type { Progress } from './progress.js';
 export interface Row extends Capacity {
   group: string;
   account?: string;
+  region?: string;
   state: Note['severity'] | 'short' | 'ok' | 'ignored';
   notes: Note[];
   notChecked: string[];
@@ -32,7 +33,8 @@ function rowOf(name: string, { snapshot, diagnosis: { notes, notChecked } }: Loo
   const { ready, desired } = group ? capacityOf(group) : { ready: 0, desired: 0 };
   const worst = notes.map(({ severity }) => severity).sort((a, b) => SEVERITY_RANK[b] - SEVERITY_RANK[a])[0];
   const state = isIgnored(group?.tags) ? 'ignored' : (worst ?? (ready < desired ? 'short' : 'ok'));
-  return { group: name, account: snapshot.subject.account, state, ready, desired, notes, notChecked };
+  const { account, region } = snapshot.subject;
+  return { group: name, account, region, state, ready, desired, notes, notChecked };
 }
 
 function worstFirst(a: Row, b: Row): number {

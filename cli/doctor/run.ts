@@ -4,7 +4,7 @@ import { printable } from '../../core/text/quote.js';
 import { counted, quoted } from '../../core/text/words.js';
 import { UserError } from '../../readers/input/user-error.js';
 import { ask } from '../ask.js';
-import { connect } from '../connect.js';
+import { type Connected, connect } from '../connect.js';
 import type { Io } from '../io.js';
 import { nameOf, problemOf } from '../open-account.js';
 import { type Paint, painter, placeOf, printJson, printParagraphs } from '../print.js';
@@ -22,8 +22,7 @@ const COLOURS = { ok: 'green', warning: 'yellow', error: 'red', unchecked: 'dim'
 const STATUS_WIDTH = 11;
 const NAME_WIDTH = 14;
 
-async function findStack(name: string, options: DoctorOptions, io: Io): Promise<CheckedStack> {
-  const { region, profile, connection, accountId } = await connect(options, io.env, (question) => ask(question, io));
+async function findStack(name: string, { region, profile, connection, accountId }: Connected): Promise<CheckedStack> {
   // CloudFormation takes an empty name to mean every stack.
   if (!/^([a-z][a-z\d-]*|arn:\S+)$/i.test(name)) {
     throw new UserError(`${quoted(name)} is not a stack's name. Give the stack that holds the guardrail.`);
@@ -94,23 +93,28 @@ function conclusion(checks: Check[]): string {
   return parts.filter(Boolean).join(' ');
 }
 
-export async function runDoctor(stack: string, options: DoctorOptions, io: Io): Promise<void> {
-  const patient = await findStack(stack, options, io);
-  const checks = await checkStack(patient, Date.now());
-  if (options.sendSample) checks.push(await sendSample(patient));
-  if (checks.some(({ status }) => status === 'error')) io.exitCode = 1;
-
-  const { outputs, options: given } = patient.summary;
-  if (options.format === 'json') {
-    const notChecked = checks.filter(({ status }) => status === 'unchecked').map(({ summary }) => summary);
+function printChecks({ name, summary, where }: CheckedStack, checks: Check[], { format }: DoctorOptions, io: Io): void {
+  if (format === 'json') {
+    const notChecked = checks.filter(({ status }) => status === 'unchecked').map((check) => check.summary);
     const report: Report = { schema: 1, notes: [], notChecked };
-    return printJson(io, { ...report, checks, version: outputs.version, options: given });
+    printJson(io, { ...report, read: [where], checks, version: summary.outputs.version, options: summary.options });
+    return;
   }
   const paint = painter(io);
   printParagraphs(io, [
-    paint('bold', printable(`${stack} ${placeOf(patient.where)}`)),
-    ...describeDeploy(patient.summary),
+    paint('bold', printable(`${name} ${placeOf(where)}`)),
+    ...describeDeploy(summary),
     checks.flatMap((check) => checkLines(check, paint)).join('\n'),
     conclusion(checks),
   ]);
+}
+
+export async function runDoctor(stack: string, options: DoctorOptions, io: Io): Promise<void> {
+  const connected = await connect(options, io.env, (question) => ask(question, io));
+  const patient = await findStack(stack, connected);
+  const checks = await checkStack(patient, Date.now());
+  if (options.sendSample) checks.push(await sendSample(patient));
+  printChecks(patient, checks, options, io);
+  if (checks.some(({ status }) => status === 'error')) io.exitCode = 1;
+  else connected.refuseForeignReplies();
 }

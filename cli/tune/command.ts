@@ -29,7 +29,8 @@ async function tune(name: string, options: TuneOptions, io: Io): Promise<void> {
   const tuning = await tuneGroup(opened, name, dialect);
   if (format === 'text') printParagraphs(io, tuningParagraphs(tuning, painter(io)));
   const raised = apply ? await (await import('./apply.js')).applyRaise(opened, tuning, !yes, io) : undefined;
-  if (format === 'json') printJson(io, { ...tuning.report, raised });
+  const { account, region } = tuning.snapshot.subject;
+  if (format === 'json') printJson(io, { ...tuning.report, read: [{ account, region }], raised });
 }
 
 export function tuneCommand(io: Io): Command {

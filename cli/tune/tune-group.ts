@@ -26,6 +26,7 @@ export async function tuneGroup(opened: OpenedAccount, name: string, dialect: Di
   if (snapshot.group.state === 'unreadable') {
     throw new UserError(`cannot read ${quoted(name)}: ${reasonText(snapshot.group)}. Try again.`);
   }
+  opened.refuseForeignReplies?.();
   const { notes, notChecked } = diagnosis;
   return { snapshot, now, report: { schema: 1, notes, notChecked, waits: recommendWaits(snapshot, now, notes) } };
 }

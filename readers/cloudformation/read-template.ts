@@ -103,7 +103,7 @@ export function readTemplate(parsed: Parsed, file: string, options: TemplateOpti
     snapshots,
     notChecked: distinct(notChecked).map((what) => `${file}: ${what}`),
     parameterNames: isObject(parameters) ? Object.keys(parameters) : [],
-    stack: { name: options.stackName, region: options.region },
+    stack: { name: options.stackName },
     place(note, now) {
       const group = groups.get(note.subject.address ?? '');
       return group ? placeNote(note, group, parsed, now) : note;

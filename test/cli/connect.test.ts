@@ -1,8 +1,11 @@
 import dns from 'node:dns';
 import { join } from 'node:path';
+import { GetProductsCommand, PricingClient } from '@aws-sdk/client-pricing';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { connect } from '../../cli/connect.js';
+import { OUTPUTS } from '../../core/stack/stack-outputs.js';
 import { ACCOUNT, group } from '../support/account.js';
-import { cli, folderWith } from '../support/cli.js';
+import { cli, cliJson, folderWith } from '../support/cli.js';
 import { queryError } from '../support/fake-aws.js';
 import { listen, serveAws, withEnv } from '../support/loopback-server.js';
 import { stack, textOf } from '../support/templates.js';
@@ -197,6 +200,42 @@ describe("a reply that is not AWS's", () => {
   it.each(COMMANDS)('%j stops at a sign-in page', async (args) => {
     await serveAws({ '*': PAGE });
     expectStop(await cli(args, await machine()), /not from AWS.*proxy/);
+  });
+
+  const stackWithQueue = {
+    Stacks: [
+      {
+        StackId: `arn:aws:cloudformation:eu-west-1:${ACCOUNT}:stack/AsgGuardrail/1`,
+        StackStatus: 'CREATE_COMPLETE',
+        Outputs: [{ Description: OUTPUTS.queueUrl, OutputValue: 'http://127.0.0.1/1/events' }],
+      },
+    ],
+  };
+
+  it.each([...COMMANDS, [['diagnose', 'shop']]])('%j does not pass after a page on a later read', async (args) => {
+    const first = { DescribeAutoScalingGroups: { AutoScalingGroups: [group()] }, DescribeStacks: stackWithQueue };
+    await serveAws({ ...first, '*': PAGE });
+    const { exit, stderr } = await cli(args, await machine());
+    expect([exit, stderr]).toEqual([2, expect.stringMatching(/127.0.0.1 is not from AWS.*proxy/)]);
+  });
+
+  it.each([[['diagnose']], [['diagnose', 'shop']], [['tune', 'shop']], [['doctor']]])(
+    '%j passes with STS blocked, and its JSON names the account',
+    async (args) => {
+      const groups = { AutoScalingGroups: [group()] };
+      const denied = { status: 403, body: '{"__type":"AccessDeniedException"}' };
+      const answers = { DescribeAutoScalingGroups: groups, DescribeStacks: stackWithQueue, '': denied };
+      await serveAws({ ...answers, GetCallerIdentity: PAGE });
+      expect(await cliJson(args)).toMatchObject({ exit: 0, read: [{ account: ACCOUNT, region: 'eu-west-1' }] });
+    },
+  );
+
+  it('is no error when it answers a price read', async () => {
+    await serveAws({ '*': PAGE });
+    const { connection, refuseForeignReplies } = await connect({}, process.env);
+    const prices = new PricingClient(connection).send(new GetProductsCommand({ ServiceCode: 'AmazonEC2' }));
+    await expect(prices).rejects.toThrow('not from AWS');
+    expect(refuseForeignReplies).not.toThrow();
   });
 
   it.each([
