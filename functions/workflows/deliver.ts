@@ -48,6 +48,11 @@ export async function send(
   monitor.count('mails');
 }
 
+/** A pager resolves on a closing mail's own subject, so that mail waits for the limit, unless newer mail is behind it. */
+function waitsForSlot(notice: Notice, { outbox }: GroupRecord): boolean {
+  return notice.kind === 'closed' && outbox.findLast(isUnmailed)?.id === notice.id;
+}
+
 /** Mails keep their order: behind a folded one they fold too, and behind a failed one they wait. */
 async function sendMails(
   services: ExamineServices,
@@ -64,7 +69,7 @@ async function sendMails(
       await send(services, notice, 'mail', record);
       sent.push(notice);
     }
-    return notices.slice(sent.length);
+    return notices.slice(sent.length).filter((notice) => !waitsForSlot(notice, record));
   };
   return { sent, folded: (await attempt(mailInOrder(), errors)) ?? [] };
 }

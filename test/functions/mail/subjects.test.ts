@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { DEFAULT_OPTIONS } from '../../../core/stack/config.js';
 import { mailPoolsOf } from '../../../core/stack/mail-pools.js';
 import { lookRequest } from '../../../functions/incidents/trigger.js';
 import { ACCOUNT, failed, group, hook, instances, launched, mixed, REGION, tags } from '../../support/account.js';
@@ -159,6 +160,34 @@ describe('a digest', () => {
       'team-h',
       undefined,
     ]);
+  });
+
+  it('takes no closing mail that a pager waits for, and the limit still holds', async () => {
+    const stack = testStack({}, { mailLimit: 2 });
+    const failing = (count) => zoneOut((i) => (i < count ? 1 : 8)).AutoScalingGroups;
+    for (const round of [1, 2, 3]) {
+      const Activities = names.slice(0, 2 * round).map((name) => failed(SHORTAGE, -600, of(name)));
+      stack.become({ AutoScalingGroups: failing(2 * round), Activities });
+      await stack.sweepUntil(round * 720);
+    }
+    stack.become({ AutoScalingGroups: failing(0) });
+    await stack.sweepUntil(4800);
+    const { mails } = stack.traffic;
+    const keysOf = (status) => mails.flatMap(({ subject }) => subject.match(`^\\[${status} .*#(\\w+)`)?.[1] ?? []).sort();
+    expect(keysOf('ERROR')).toHaveLength(6);
+    expect(keysOf('CLOSED')).toEqual(keysOf('ERROR'));
+    expect(mails.slice(2).filter(({ at }, i) => at - mails[i].at < 600_000)).toEqual([]);
+  });
+
+  it('takes a waiting closing mail when its group fails again, so that no all-clear comes last', async () => {
+    const stack = testStack(misplaced(), { mailLimit: 1, timings: { ...DEFAULT_OPTIONS.timings, recoverySeconds: 0 } });
+    await stack.sweepUntil(120);
+    stack.become({ AutoScalingGroups: [group({ Instances: instances(2) })] });
+    await stack.sweepUntil(240);
+    stack.become(misplaced({}, [failed(PLACEMENT, 300)]));
+    await stack.sweepUntil(1200);
+    expect(stack.kinds()).toEqual(['opened', 'digest']);
+    expect(stack.traffic.mails[1].subject).toMatch(/^\[ERROR /);
   });
 
   it('is one for all the owners that list one address, who share one limit', async () => {
