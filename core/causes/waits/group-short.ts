@@ -1,6 +1,6 @@
 import { aws } from '../../model/action.js';
 import { reasonText } from '../../model/fact.js';
-import { capacityOf, type Group, type Instance, isShort } from '../../model/group.js';
+import { capacityOf, type Group, type Instance, isShort, isStuck } from '../../model/group.js';
 import { groupBy } from '../../model/lists.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { DAY, type Instant, secondsBetween } from '../../model/time.js';
@@ -14,6 +14,8 @@ import { consoleCommand } from '../shared/commands.js';
 /** Both leave time for two sweeps and a digest inside half an hour. */
 const IDLE_SECONDS = 900;
 const STARTING_SECONDS = 1200;
+/** The longest wait that is still mailed inside half an hour. An open launch dates it, which saves one sweep. */
+const IN_TIME_SECONDS = 1560;
 
 function isStarting({ state }: Instance): boolean {
   return state.startsWith('Pending');
@@ -22,7 +24,10 @@ function isStarting({ state }: Instance): boolean {
 /** The median keeps one launch that hung from setting the limit. */
 function allowedSeconds(group: Group | undefined, usual: Summary | undefined): number {
   if (group && !group.instances.some(isStarting)) return IDLE_SECONDS;
-  return Math.max(STARTING_SECONDS, usual ? Math.min(1.25 * usual.max, 2 * usual.median) : 0);
+  // Slow launches do not explain instances that were never launched.
+  if (!usual || (group && isStuck(group))) return STARTING_SECONDS;
+  const withMargin = Math.max(STARTING_SECONDS, Math.min(1.25 * usual.max, 2 * usual.median));
+  return usual.max < IN_TIME_SECONDS ? Math.min(withMargin, IN_TIME_SECONDS) : withMargin;
 }
 
 function instanceSentences({ instances }: Group): string[] {
@@ -81,7 +86,7 @@ export const groupShort = {
     meaning:
       'The group has been below its desired capacity for longer than it usually needs, and no other cause explains it.',
     confirm:
-      'It has been short for 15 minutes with no instance starting, or for 20 with one. A group whose launches usually take longer gets that long. The clock starts again at each finished step of a scale-out, a refresh or a rolling update. One `diagnose` sees it from a launch that is still open, or a lost instance that was not replaced; `--wait` and the deployed stack also see it by watching.',
+      'It has been short for 15 minutes with no instance starting, or for 20 with one. A group whose launches usually take longer gets that long, if all that it lacks is starting. The clock starts again at each finished step of a scale-out, a refresh or a rolling update. One `diagnose` sees it from a launch that is still open, or a lost instance that was not replaced; `--wait` and the deployed stack also see it by watching.',
     fix: "Read the group's activities, and the boot log of an instance that is starting. The note lists what was seen and what was not checked.",
   },
 

@@ -54,6 +54,15 @@ causeSuite('group-short', {
       account: misplaced({ Instances: instances(2, { LifecycleState: 'Pending' }) }, []),
       observed: shortFor(21),
     },
+    'a slow group that has launched only a part of what it lacks': {
+      account: {
+        AutoScalingGroups: starting({ DesiredCapacity: 8 }),
+        Activities: [open(-1300), earlier(-9000, 3600)],
+      },
+    },
+    'a hang in time for a mail within half an hour, when launches take 24 minutes': {
+      account: { AutoScalingGroups: starting(), Activities: [open(-1560), earlier(-9000, 1440)] },
+    },
     'a hang, though one earlier launch hung too': {
       account: {
         AutoScalingGroups: starting(),
