@@ -1,7 +1,7 @@
 import { hasTrait } from '../../core/causes/catalogue.js';
 import { type Capacity, capacityOf, isShort } from '../../core/model/group.js';
 import { distinct } from '../../core/model/lists.js';
-import type { Note } from '../../core/model/note.js';
+import type { Note, Subject } from '../../core/model/note.js';
 import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
 import { stateWords } from '../../core/text/group-state.js';
@@ -25,6 +25,8 @@ export interface NoteMail {
 }
 
 const PREFIXES = { opened: '', notice: '', updated: 'Update: ', reminder: 'Reminder: ' };
+/** With fewer, a shortened headline no longer says what is wrong. */
+const FEWEST_WORDS = 5;
 
 function failureWords({ count, since }: NonNullable<NoteMail['failing']>): string {
   return count === 1
@@ -50,14 +52,35 @@ function gistOf({ cause, headline, awsSaid }: Note): string {
   return said ? `AWS said: ${said}` : headline;
 }
 
-/** The wordings of the subject, longest first. Of a group that is short, each one says how short. */
-function subjects(start: string, headline: string, snapshot: Snapshot): ((name: string) => string)[] {
+/** A headline that ends in a value, such as a zone or "from 5 to 2", with ever fewer of the words before that. */
+function shortened(headline: string, { region }: Subject): string[] {
+  const [, head, value] = /^(.*) ((?:in|from|for|get) \S*\d.{0,8})$/.exec(headline) ?? [];
+  if (head === undefined || value === `in ${region}`) return [];
+  const words = head.split(' ');
+  const heads = words.map((_word, count) => words.slice(0, count).join(' '));
+  return heads
+    .slice(FEWEST_WORDS)
+    .reverse()
+    .map((kept) => `${kept} ... ${value}`);
+}
+
+/** What the subject can say of the group, longest first. Of a group that is short, each one says how short. */
+function stateWordings(snapshot: Snapshot): string[] {
   const group = groupOf(snapshot);
-  const whole = (name: string): string => `${start}${name} ${stateWords(snapshot)}: ${headline}`;
-  const bare = (name: string): string => `${start}${name}: ${headline}`;
+  const whole = ` ${stateWords(snapshot)}`;
   if (!group || group.deleting) return [whole];
   const { ready, desired } = capacityOf(group);
-  return isShort(group) ? [whole, (name) => `${start}${name} has ${ready} of ${desired}: ${headline}`] : [bare];
+  return isShort(group) ? [whole, ` has ${ready} of ${desired}`] : [''];
+}
+
+/** The wordings of the subject, best first. The last is cut at its end if none fits. */
+function subjects(start: string, headline: string, snapshot: Snapshot): ((name: string) => string)[] {
+  const states = stateWordings(snapshot);
+  const endings = [
+    ...states.map((state) => `${state}: ${headline}`),
+    ...[...shortened(headline, snapshot.subject), headline].map((text) => `${states.at(-1)}: ${text}`),
+  ];
+  return endings.map((ending) => (name) => `${start}${name}${ending}`);
 }
 
 function titleLines({ severity, headline, outlook }: Note, launching: boolean): string {

@@ -26,6 +26,15 @@ describe('a subject', () => {
     expect(subjects[0]).toContain('0 of 2');
     expect(Math.max(...subjects.map(({ length }) => length))).toBeLessThan(100);
   });
+
+  it.each([
+    ['k8s-workers', 'k8s-workers has 0 of 2: AWS has no spare m5.large ... in eu-west-1a'],
+    ['the-workers-of-the-shop', 'the-workers-of-the-shop has 0 of 2: AWS has no spare m5.large ...'],
+  ])('keeps the value that ends its headline, if the fault stays clear (%s)', async (name, shown) => {
+    const stack = testStack({ AutoScalingGroups: [group(of(name))], Activities: [failed(SHORTAGE, -600, of(name))] });
+    await stack.sweepUntil(120);
+    expect(stack.subjects()).toEqual([shown]);
+  });
 });
 
 it('gives every time in a mail or an event its date', async () => {
@@ -173,7 +182,8 @@ describe('a digest', () => {
     stack.become({ AutoScalingGroups: failing(0) });
     await stack.sweepUntil(4800);
     const { mails } = stack.traffic;
-    const keysOf = (status) => mails.flatMap(({ subject }) => subject.match(`^\\[${status} .*#(\\w+)`)?.[1] ?? []).sort();
+    const keysOf = (status) =>
+      mails.flatMap(({ subject }) => subject.match(`^\\[${status} .*#(\\w+)`)?.[1] ?? []).sort();
     expect(keysOf('ERROR')).toHaveLength(6);
     expect(keysOf('CLOSED')).toEqual(keysOf('ERROR'));
     expect(mails.slice(2).filter(({ at }, i) => at - mails[i].at < 600_000)).toEqual([]);

@@ -123,5 +123,5 @@ causeSuite('desired-capacity-reset', {
 
 it('mails a reset once, however many instances it terminates', async () => {
   const { emails } = await cliJson(['replay', 'events/30-deploy-resets-capacity']);
-  expect(emails).toMatchObject([{ subject: expect.stringContaining('reset the desired capacity') }]);
+  expect(emails).toMatchObject([{ subject: expect.stringMatching(/reset the .*from 5 to 2$/) }]);
 });
