@@ -42,6 +42,16 @@ function lostAddresses(before: GivenOptions, after: GivenOptions): string[] {
   ].filter((loss) => loss !== false);
 }
 
+/** A subscription belongs to its topic, so on another one nobody gets mail until they confirm again. */
+function lostSubscriptions(deployed: GivenOptions, after: GivenOptions, reset: string[]): string[] {
+  const isFirstDeploy = Object.keys(deployed).length === 0;
+  if (isFirstDeploy || deployed.topicArn === after.topicArn || reset.includes('topicArn')) return [];
+  const from = deployed.topicArn ?? "the stack's own topic, which it deletes,";
+  return [
+    `This deploy would move the mails from ${from} to ${after.topicArn}. The confirmed subscriptions do not move, so each address must confirm again. To go ahead, add -c reset=topicArn.`,
+  ];
+}
+
 /** An option that a deploy leaves out keeps its deployed value. */
 export function mergeOptions({ given, reset }: Request, deployed: Deployed): Merged {
   const { options: all = {}, doubtful = [] } = deployed.state === 'read' ? deployed : {};
@@ -68,5 +78,6 @@ export function mergeOptions({ given, reset }: Request, deployed: Deployed): Mer
       (name) =>
         `The deployed ${name} reads as ${JSON.stringify(before[name])}, where "?" may stand for another character. Give ${name} again.`,
     );
-  return { options, kept, losses: [...newer, ...garbled, ...lostAddresses(comparable, options)] };
+  const unsubscribed = [...lostAddresses(comparable, options), ...lostSubscriptions(all, options, reset)];
+  return { options, kept, losses: [...newer, ...garbled, ...unsubscribed] };
 }

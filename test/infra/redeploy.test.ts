@@ -42,7 +42,7 @@ it.each([
     `remove ${EMAIL} from email. To keep everyone, use -c email=${EMAIL},you@example.com.`,
   ],
   [
-    { email: '', topicArn: EVERYTHING.chatTopicArn, reset: 'chatTopicArn,owners,ownerTag' },
+    { email: '', topicArn: EVERYTHING.chatTopicArn, reset: 'topicArn,chatTopicArn,owners,ownerTag' },
     `remove ${EMAIL} from email`,
   ],
   [{ owners: { data: 'etl@example.com' } }, 'remove shop@example.com (shop) from owners'],
@@ -59,6 +59,18 @@ it.each([
   const addresses = propertiesOf(Template.fromStack(stack), 'AWS::SNS::Subscription').map(({ Endpoint }) => Endpoint);
   expect([addresses.includes('you@example.com'), addresses.includes(EMAIL)]).toEqual([true, stays]);
 });
+
+it.each([[undefined], [`${EVERYTHING.chatTopicArn}-old`]])(
+  'stops a move from the topic %s until it is reset',
+  (old) => {
+    const found = deployedWith({ email: EMAIL, ...(old && { topicArn: old }) });
+    const topicArn = EVERYTHING.chatTopicArn;
+    expect(errorsOf(stackWith({ topicArn }, found))).toEqual([expect.stringContaining('add -c reset=topicArn.')]);
+    expect(errorsOf(stackWith({ topicArn, reset: 'topicArn' }, found))).toEqual([]);
+    expect(errorsOf(stackWith({ topicArn }, deployedWith({ topicArn })))).toEqual([]);
+    expect(errorsOf(stackWith({ topicArn }, deployedWith({})))).toEqual([]);
+  },
+);
 
 it.each([
   ['of a newer release', deployedWith({ email: EMAIL, pager: true }), 'pager', { reset: 'pager' }],
