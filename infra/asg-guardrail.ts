@@ -6,7 +6,6 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import { TABLE_KEY, TABLE_TTL } from '../core/stack/config.js';
-import { mailPoolsOf } from '../core/stack/mail-pools.js';
 import manifest from '../package.json' with { type: 'json' };
 import { createAlarms } from './alarms.js';
 import { createOutputs, recordOptions } from './outputs.js';
@@ -77,9 +76,8 @@ export class AsgGuardrail extends Construct {
       chatTopicArn,
     };
     const where = { stack: stack.stackName, account: stack.account, region: stack.region };
-    const mailPools = mailPoolsOf([settings.fallbackAddresses, ...Object.values(settings.ownerAddresses)]);
     const shared: WorkerDefaults = {
-      config: { ...settings.options, ...where, ...places, eventBus, mailPools, tuneQueueUrl: tuneQueue?.queueUrl },
+      config: { ...settings.options, ...where, ...places, eventBus, tuneQueueUrl: tuneQueue?.queueUrl },
       key,
       logRetention,
     };

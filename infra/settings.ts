@@ -2,7 +2,14 @@ import { Token } from 'aws-cdk-lib';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import * as z from 'zod';
 import { DIALECTS } from '../core/model/dialect.js';
-import { DEFAULT_OPTIONS, FALLBACK_AUDIENCE, MOST_LABEL_CHARACTERS, type Options } from '../core/stack/config.js';
+import {
+  type Config,
+  DEFAULT_OPTIONS,
+  FALLBACK_AUDIENCE,
+  MOST_LABEL_CHARACTERS,
+  type Options,
+} from '../core/stack/config.js';
+import { mailPoolsOf } from '../core/stack/mail-pools.js';
 import type { AsgGuardrailProps } from './props.js';
 
 /** A wrong option. Its message is one line: the option, its value and what it must be. */
@@ -16,12 +23,12 @@ export interface Settings extends Pick<AsgGuardrailProps, 'topicArn' | 'chatTopi
   ownerAddresses: Record<string, string[]>;
   eventBus: string;
   logRetention: RetentionDays;
-  options: Options;
+  options: Options & Pick<Config, 'mailPools'>;
 }
 
 const WEEK_SECONDS = 604_800;
 /** Lambda allows 4096 bytes of environment. The rest is kept for the names and URLs that the deploy fills in. */
-const MOST_OPTION_BYTES = 2500;
+const MOST_OPTION_BYTES = 2800;
 const RETENTION_DAYS = Object.values(RetentionDays).filter((days) => typeof days === 'number');
 
 function textOrToken(pattern: RegExp, what: string): z.ZodType<string> {
@@ -120,9 +127,10 @@ function sizeFault(options: Options): string | undefined {
   return `excludeGroups and owners make the options ${bytes} bytes long, but only ${MOST_OPTION_BYTES} fit in a Lambda's environment. Use * in names, or tag groups with asg-guardrail:ignore.`;
 }
 
-function optionsOf(checked: Checked): Options {
+function optionsOf(checked: Checked): Settings['options'] {
   const { dialect, mailLimit, progressMails, excludeGroups, ownerTag, tuning, tuningCapSeconds } = checked;
   const { lastingSeconds, recoverySeconds, firstReminderSeconds, laterReminderSeconds } = checked;
+  const pools = mailPoolsOf([checked.email, ...Object.values(checked.owners)]);
   return {
     label: checked.label,
     dialect,
@@ -133,6 +141,7 @@ function optionsOf(checked: Checked): Options {
     tuning,
     tuningCapSeconds,
     owners: Object.keys(checked.owners),
+    mailPools: pools.some((pool, i) => pool !== i) ? pools : undefined,
     timings: { lastingSeconds, recoverySeconds, firstReminderSeconds, laterReminderSeconds },
   };
 }

@@ -73,7 +73,7 @@ export interface Config extends Options {
   topicArn: string;
   /** A topic that takes Amazon Q Developer's chat format. */
   chatTopicArn?: string;
-  /** For the fallback audience and then each owner, the position of the audience whose mail limit it shares. */
+  /** For the fallback audience and then each owner, the position of the audience whose mail limit it shares, if any do. */
   mailPools?: number[];
   /** A name, or the ARN of a bus in another account. */
   eventBus: string;
