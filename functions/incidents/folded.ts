@@ -39,3 +39,9 @@ export function withDigested({ incident, outbox }: GroupRecord, outcomes: readon
   if (outcome.sent.includes('mail')) return { ...incident, digested: undefined };
   return outcome.folded && own?.kind === 'opened' ? { ...incident, digested: true } : incident;
 }
+
+/** After a digest has called the group no longer short, nobody holds it for an error. So the next one is news. */
+export function toldAsCalm(incident: Incident | undefined, notice: Notice | undefined): Incident | undefined {
+  if (!incident || notice === undefined || notice.at !== incident.mailedAt) return incident;
+  return { ...incident, told: incident.told.map((fault) => ({ ...fault, severity: 'warning' })) };
+}

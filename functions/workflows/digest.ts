@@ -7,7 +7,7 @@ import { poolOf } from '../../core/stack/mail-pools.js';
 import type { MailAttributes } from '../aws/outlets.js';
 import { budgetSlot, groupSlot, type Held, update } from '../aws/store.js';
 import { spendOnDigest } from '../incidents/budget.js';
-import { toDigestEntry } from '../incidents/folded.js';
+import { toDigestEntry, toldAsCalm } from '../incidents/folded.js';
 import { marked } from '../incidents/outbox.js';
 import type { Channel, GroupRecord, Notice } from '../incidents/record.js';
 import { chatMessage } from '../mail/chat.js';
@@ -65,8 +65,13 @@ async function sendDigest(
   const sent: Channel[] = ['mail', 'chat'];
   const mark = async ([saved, own]: [Saved, Folded[]]): Promise<void> => {
     const outcomes = own.map(({ notice }) => ({ id: notice.id, sent }));
+    const calm = own.findLast(({ entry }) => entry.status === 'calm')?.notice;
     const change = (latest = saved.value): { value: GroupRecord } => ({
-      value: { ...latest, outbox: marked(latest.outbox, outcomes, 'digest') },
+      value: {
+        ...latest,
+        incident: toldAsCalm(latest.incident, calm),
+        outbox: marked(latest.outbox, outcomes, 'digest'),
+      },
     });
     await update(table, groupSlot(saved.value.subject), now, change, saved);
   };

@@ -98,6 +98,20 @@ describe('a digest', () => {
     expect([attributes.severity, body.includes('ERROR')]).toEqual(['info', false]);
   });
 
+  it('that called groups no longer short is followed by an error if they fall short again', async () => {
+    const stack = testStack({}, { mailLimit: 1 });
+    for (let time = 120; time <= 960; time += 120) {
+      const { AutoScalingGroups, Activities } = zoneOut(() => (time === 240 ? 8 : 1));
+      const again = Activities.map((old) => failed(old.StatusMessage, time - 20, of(old.AutoScalingGroupName)));
+      stack.become({ AutoScalingGroups, Activities: time > 240 ? [...again, ...Activities] : Activities });
+      await stack.sweepUntil(time);
+    }
+    expect(stack.subjects()[1]).toBe('Digest: 7 groups no longer short');
+    const later = stack.traffic.mails.slice(2).filter(({ subject }) => subject.startsWith('[ERROR'));
+    const timesNamed = names.map((name) => later.filter(({ body }) => body.includes(`${name} `)).length);
+    expect(timesNamed).toEqual([0, 1, 1, 1, 1, 1, 1, 1]);
+  });
+
   it('that is late names each incident as closed if it has closed since', async () => {
     const stack = testStack(
       zoneOut(() => 1),
@@ -108,7 +122,7 @@ describe('a digest', () => {
     stack.state.seconds = 180;
     await lookAtAll(stack);
     await stack.sweepUntil(240);
-    expect(stack.subjects()[1]).toBe('Digest: closed for 8 groups');
+    expect(stack.subjects()[1]).toBe('Digest: closed for 7 groups');
     expect(stack.traffic.mails[1].body).not.toContain('ERROR');
   });
 
@@ -175,7 +189,7 @@ describe('a digest', () => {
     const stack = testStack({}, { mailLimit: 2 });
     const failing = (count) => zoneOut((i) => (i < count ? 1 : 8)).AutoScalingGroups;
     for (const round of [1, 2, 3]) {
-      const Activities = names.slice(0, 2 * round).map((name) => failed(SHORTAGE, -600, of(name)));
+      const Activities = zoneOut(() => 1).Activities.slice(0, 2 * round);
       stack.become({ AutoScalingGroups: failing(2 * round), Activities });
       await stack.sweepUntil(round * 720);
     }
