@@ -4,8 +4,8 @@ export default defineConfig({
   test: {
     include: ['test/integration/**/*.test.ts'],
     setupFiles: ['test/support/loopback.ts'],
-    // Each file starts its own moto, and `cdk synth` rebuilds dist/ under any other file's feet.
-    fileParallelism: false,
+    // Each file has its own moto, and spends much of its time in Terraform's waits.
+    maxWorkers: 3,
     testTimeout: 300_000,
     hookTimeout: 300_000,
   },

@@ -175,7 +175,7 @@ it('judges groups made by a module of dynamic blocks, before any id is known', a
     .filter(({ severity }) => severity !== 'info')
     .map(({ subject, cause }) => `${subject.address} ${cause}`);
   expect(found.sort()).toEqual([
-    'aws_autoscaling_group.pool["small"] hook-outlasts-wait',
+    'aws_autoscaling_group.pool["small"] hook-misses-first-launch',
     'aws_autoscaling_group.pool["small"] placement-group-type-unsupported',
     'module.web.aws_autoscaling_group.this[0] hook-outlasts-wait',
     'module.web.aws_autoscaling_group.this[0] placement-group-type-unsupported',

@@ -12,7 +12,8 @@ export function useSynth() {
   return async (context, ...flags) => {
     const folder = mkdtempSync(join(root, 'cdk.out-'));
     const values = Object.entries(context).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
-    const args = ['synth', '--quiet', '--no-notices', '--output', folder, ...values, ...flags];
+    // A build would rewrite dist/ while other files use it.
+    const args = ['synth', '--quiet', '--no-notices', '--build', 'true', '--output', folder, ...values, ...flags];
     const result = await runProgram('node_modules/.bin/cdk', args, { env: { AWS_REGION: MOTO_REGION } });
     const readTemplate = () => {
       if (result.exit !== 0) throw new Error(`cdk synth failed:\n${result.stderr}`);
