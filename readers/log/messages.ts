@@ -96,6 +96,7 @@ function* clustersIn(text: string, line: string): Generator<Cluster> {
     // A sign that leads in to the reason is the tool's text, and not AWS's.
     if (hit.cause === unknown && hit.start === cluster.start && /: "?$/.test(words)) cluster.start = hit.end;
     else if (hit.rank < cluster.best.rank) cluster.best = hit;
+    cluster.repeats ||= hit.start >= cluster.end && cluster.patterns.has(hit.pattern);
     cluster.patterns.add(hit.pattern);
     cluster.end = Math.max(cluster.end, hit.end);
     const isCloser = CLOSER.exec(words)?.index === 0;

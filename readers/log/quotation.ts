@@ -16,10 +16,15 @@ const MOST_TIGHT_WORDS = 10;
 const BEFORE_REASON =
   /(?:fully.formed launch template\.|launch template:|Reason:|Could not launch \S+ Instances\.(?: \w+ -)?|^(?:\w+\.)?[A-Z][a-z]+\.?[A-Z][\w.]+(?::| -))$/;
 
+/** The reason after one of these has no full stop, so a sentence that ends in one has run on into other text. */
+const STATE_CODE = /^(?:Client|Server)\.[\w.]+:$/;
+
 /** From the first to the last of a message's matches. */
 export interface Match extends Span {
   /** Where the last of them before the closing sentence ends. */
   known: number;
+  /** Whether one pattern matched twice. Any text may lie between the two. */
+  repeats?: boolean;
 }
 
 /** A message while its edges are worked out. */
@@ -64,10 +69,12 @@ function announcedReason({ words, first, last }: Draft, { isLabelled }: Bounds):
 /** An announced reason is one sentence. With no full stop, nothing but a failed launch's label vouches for it. */
 function reasonAfter(draft: Draft, bounds: Bounds): Word[] {
   const at = announcedReason(draft, bounds);
-  const reason = at === undefined ? [] : restOfSentence(draft.words, at);
+  if (at === undefined) return [];
+  const reason = restOfSentence(draft.words, at);
   const end = reason.at(-1);
   if (!end) return [];
-  if (endsSentence(end) || (bounds.closedBy === 'trailer' && end === draft.words.at(-1))) return reason;
+  const mayRunOn = bounds.closedBy === undefined && STATE_CODE.test(draft.words[at - 1]?.text ?? '');
+  if ((endsSentence(end) && !mayRunOn) || (bounds.closedBy === 'trailer' && end === draft.words.at(-1))) return reason;
   const isOther = (word: Word, i: number): boolean =>
     word.kind === 'plain' ? i > 0 && isCapitalised(word) : word.kind === 'foreign';
   const other = reason.findIndex(isOther);
@@ -182,9 +189,13 @@ function draftOf(text: string, match: Match, bounds: Bounds, cause: Cause): Draf
     words.findIndex(({ end }) => end > match.start),
   );
   const last = words.findLastIndex(({ start }) => start < match.known);
-  const isTight = last - first < MOST_TIGHT_WORDS;
+  const isTight = !match.repeats && last - first < MOST_TIGHT_WORDS;
+  // A line between those of the match's ends may be another program's.
+  const edgeLines = [words[first]?.line, words[last]?.line];
+  const isInMatch = (word: Word, i: number): boolean =>
+    isTight && i > first && i < last && edgeLines.includes(word.line);
   const isShown = (word: Word, i: number): boolean =>
-    word.kind === 'known' || word.kind === 'value' || (isTight && i > first && i < last && isQuoted(word));
+    word.kind === 'known' || word.kind === 'value' || (isInMatch(word, i) && isQuoted(word));
   return { words, first, last, shown: new Set(words.filter(isShown)) };
 }
 

@@ -72,7 +72,9 @@ function isValue(word: Word, before: Word | undefined, after: Word | undefined):
   if (NUMBER.test(word.bare)) {
     return COUNTING_WORDS.has(label) || label.endsWith('>=') || (COUNT.test(word.bare) && (goesOn || isQuoted(word)));
   }
-  if (isQuoted(word)) return NAMING_WORDS.has(label);
+  // A message that ends in a naming word has no full stop, and the next message may follow other text.
+  const isBeforeMessage = after !== undefined && /^[A-Z][a-z]/.test(after.text) && !/[.,:]$/.test(word.text);
+  if (isQuoted(word)) return NAMING_WORDS.has(label) && !isBeforeMessage;
   if (!goesOn || word.text !== word.bare) return false;
   if (OWN_ID.test(`${label} ${word.text} ${after.text}`)) return true;
   return NAMING_WORDS.has(label) && NAME.test(word.text) && /^[a-z]/.test(after.text);

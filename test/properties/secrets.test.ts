@@ -143,3 +143,17 @@ describe('a secret is in no output', () => {
     await fc.assert(property, RUNS);
   });
 });
+
+const SHUTDOWN = 'Client.InstanceInitiatedShutdown: Instance initiated shutdown';
+const NO_PROFILE = 'Value (web) for parameter iamInstanceProfile.name is invalid. Invalid IAM Instance Profile name';
+
+it.each([
+  `${SHUTDOWN} Using password zqxjword for db.`,
+  `${SHUTDOWN} token 'zqxj2' ${SHUTDOWN}.`,
+  `${NO_PROFILE} [zqxj2] ${NO_PROFILE}`,
+  "InvalidSubnetID.NotFound: The subnet ID\ntoken 'zqxj2'\n'subnet-0a1b2c3d' does not exist",
+])('a secret that reads as part of the message is not quoted: %j', (log) => {
+  const { notes } = explainText(log, {}, 0);
+  expect(notes).not.toEqual([]);
+  expect(JSON.stringify(notes)).not.toMatch(MARK);
+});
