@@ -60,6 +60,7 @@ const ADVICE: Partial<Record<CauseId, Advice[]>> = {
   'subnet-ips-exhausted': [['Use a subnet that has free addresses.', 'subnets']],
   'ami-not-found': [OTHER_IMAGE],
   'ami-disabled': [OTHER_IMAGE],
+  'ami-pending': [['Wait until the image is available, then launch again.']],
   'security-group-not-found': [OTHER_SECURITY_GROUP],
   'security-group-wrong-vpc': [OTHER_SECURITY_GROUP],
   'kms-key-inaccessible': [
@@ -81,6 +82,10 @@ const EVIDENCE: Record<Launcher, string> = {
 function ownSentences(text: string): string {
   const sentences = text.split(/(?<=\.) (?=[A-Z])/);
   return OF_GROUP.test(sentences[0] ?? '') ? '' : sentences.filter((one) => !OF_GROUP.test(one)).join(' ');
+}
+
+function ofLaunch(text: string): string {
+  return text.replace(/\bthe group\b/, 'the launch');
 }
 
 function nameOf(setting: Setting, owner: Owner): string | undefined {
@@ -105,7 +110,8 @@ function fixesOf(note: Note, owner: Owner): Fix[] {
     const summary = ownSentences(fix.summary);
     const settings = fix.changes.map(({ setting }) => setting);
     if (settings.length > 0) return editOf(summary, settings, owner, note);
-    return summary === '' || OF_GROUP.test(fix.snippet) ? [] : [{ ...fix, summary }];
+    const notChecked = fix.notChecked.map(ofLaunch);
+    return summary === '' || OF_GROUP.test(fix.snippet) ? [] : [{ ...fix, summary, notChecked }];
   });
   const advice = kept.every(({ length }) => length > 0) ? [] : (ADVICE[note.cause] ?? []);
   const instead = advice.flatMap(([summary, setting, forKarpenter = summary]) =>
@@ -119,9 +125,10 @@ function fixesOf(note: Note, owner: Owner): Fix[] {
 export function withoutGroup(note: Note, launcher: Launcher, dialect: Dialect): Note {
   return {
     ...note,
-    headline: note.headline
-      .replace(/^Auto Scaling(?= )/, launcher === 'karpenter' ? 'Karpenter' : 'the caller')
-      .replace(/\bthe group\b/, 'the launch'),
+    headline: ofLaunch(note.headline).replace(
+      /^Auto Scaling(?= )/,
+      launcher === 'karpenter' ? 'Karpenter' : 'the caller',
+    ),
     evidence: [EVIDENCE[launcher], ...note.evidence.map(ownSentences).filter(Boolean)],
     facts: { ...note.facts, launchedBy: launcher },
     fixes: fixesOf(note, launcher === 'karpenter' ? launcher : DIALECT_TABLE[dialect].naming),

@@ -12,6 +12,7 @@ const MESSAGES = [
   "Placement groups may not be used with instances of type 't2.micro'.",
   "The subnet ID 'subnet-0a1b2c3d' does not exist",
   "The image id '[ami-0a1b2c3d]' does not exist",
+  'You have requested more vCPU capacity than your current vCPU limit of 32 allows for the instance bucket.',
   'Client.InvalidKMSKey.InvalidState: The KMS key provided is in an incorrect state',
 ];
 
@@ -40,6 +41,7 @@ describe('a launch that no group made', () => {
 
   it.each([
     [terraform(NO_KEY), 'Edit key_name of aws_instance.jump.'],
+    [terraform("AMI 'ami-0a1b2c3d' is pending, and cannot be run"), 'Wait until the image is available'],
     [stackEvent(NO_KEY), 'Edit KeyName of '],
     [karpenter(SHORTAGE), "Allow more instance types. Edit the NodePool's requirements."],
   ])('names the setting to edit: %s', (text, words) => {
