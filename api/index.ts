@@ -1,5 +1,7 @@
 // The library, `asg-guardrail/api`. Its callers may not use TypeScript, so it checks its arguments.
 import * as z from 'zod/mini';
+// As `z.core.toDotPath`, it would put all of zod and its locales in the bundle.
+import { toDotPath } from 'zod/v4/core';
 import { DIALECTS } from '../core/model/dialect.js';
 import type { Report } from '../core/model/note.js';
 import { MOST_BYTES, type Streams, tooLarge } from '../readers/input/read-text.js';
@@ -49,7 +51,7 @@ const CHECK = z.object({
 
 function validate(schema: z.ZodMiniType, given: object): void {
   const [issue] = schema.safeParse(given).error?.issues ?? [];
-  if (issue) throw new UserError(`${z.core.toDotPath(issue.path)} ${issue.message}.`);
+  if (issue) throw new UserError(`${toDotPath(issue.path)} ${issue.message}.`);
 }
 
 /** Exactly what `--format json` prints: no field is undefined, and no two notes share an object. */
