@@ -12,7 +12,7 @@ import { emptySnapshot } from '../core/model/snapshot.js';
 import type { Instant } from '../core/model/time.js';
 import { chunkDecoder, type Input, nameOf, notText, readChunks, type Streams } from '../readers/input/read-text.js';
 import { UserError } from '../readers/input/user-error.js';
-import { logReader } from '../readers/log/log-reader.js';
+import { logReader, MOST_PLAN_CHARACTERS } from '../readers/log/log-reader.js';
 import type { Message } from '../readers/log/messages.js';
 import { regionOfZoneIn } from '../readers/log/place.js';
 import { distinctFaults } from './distinct-faults.js';
@@ -76,10 +76,13 @@ export function explainer(options: ExplainOptions, now: Instant): Explainer {
     // An error matters more than the plan that led to it.
     const judged = [...inErrors, ...inPlans];
     const faults = distinctFaults(judged.flatMap(({ items }) => items));
+    const unreadPlans = reader.skippedPlans()
+      ? [`plans after their first ${MOST_PLAN_CHARACTERS >> 20} MiB of text`]
+      : [];
     return {
       schema: 1,
       notes: ranked(faults).map(({ note }) => note),
-      notChecked: distinct([...judged.flatMap(({ notChecked }) => notChecked), ...kept.unread()]),
+      notChecked: distinct([...judged.flatMap(({ notChecked }) => notChecked), ...kept.unread(), ...unreadPlans]),
     };
   };
   return { write: reader.write, end };

@@ -6,7 +6,7 @@ import { UserError } from './input/user-error.js';
 export const MOST_ITEMS = 500;
 
 /** An account holds 500 in a Region, unless its quota is raised. */
-const MOST_GROUPS = 10_000;
+const MOST_GROUPS = 5000;
 
 /** How many values were read from one file. A value counts each time that it is used. */
 export interface Tally {

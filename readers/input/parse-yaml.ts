@@ -13,13 +13,17 @@ const MOST_TOKENS = 750_000;
 /** A document costs as much as this many tokens. */
 const DOCUMENT_TOKENS = 50;
 
+/** The tokens read so far. Files that are held together share one. */
+export interface TokenCount {
+  tokens: number;
+}
+
 /** The parser's tokens. Building values from them recurses, so depth is checked first. */
-function* tokensOf(input: Input, lexemes: Iterable<string>): Generator<CST.Token> {
+function* tokensOf(input: Input, lexemes: Iterable<string>, count: TokenCount): Generator<CST.Token> {
   const parser = new Parser();
-  let count = 0;
   for (const lexeme of lexemes) {
-    count += lexeme === CST.DOCUMENT ? DOCUMENT_TOKENS : 1;
-    if (count > MOST_TOKENS)
+    count.tokens += lexeme === CST.DOCUMENT ? DOCUMENT_TOKENS : 1;
+    if (count.tokens > MOST_TOKENS)
       throw new UserError(`${input.name}: more than the limit of ${MOST_TOKENS} YAML tokens. Give it as JSON.`);
     yield* parser.next(lexeme);
     // The stack also holds the document and the scalar being read.
@@ -33,11 +37,12 @@ export function documentsOf(
   input: Input,
   composer: Composer,
   lexemes: Iterable<string> = new Lexer().lex(input.text),
+  count: TokenCount = { tokens: 0 },
 ): Document.Parsed[] {
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   try {
-    return [...composer.compose(tokensOf(input, lexemes))];
+    return [...composer.compose(tokensOf(input, lexemes, count))];
   } finally {
     Error.stackTraceLimit = stackTraceLimit;
   }
@@ -77,7 +82,7 @@ function dataOf(input: Input, document: Document.Parsed): unknown {
 }
 
 /** The documents of `aws --output yaml` or `yaml-stream`. The core schema keeps timestamps as text. */
-export function parseYaml(input: Input): unknown[] {
+export function parseYaml(input: Input, count?: TokenCount): unknown[] {
   if (input.text.length > MOST_YAML_BYTES) {
     throw new UserError(
       `${input.name}: not JSON, and over the limit of ${MOST_YAML_BYTES >> 20} MiB for YAML. Save it with --output json.`,
@@ -85,6 +90,6 @@ export function parseYaml(input: Input): unknown[] {
   }
   // The check for repeated keys takes quadratic time.
   const composer = new Composer({ schema: 'core', uniqueKeys: false, logLevel: 'silent' });
-  const values = documentsOf(input, composer).map((document) => dataOf(input, document));
+  const values = documentsOf(input, composer, undefined, count).map((document) => dataOf(input, document));
   return values.filter((value) => value !== null);
 }

@@ -16,6 +16,8 @@ export interface Listener {
 export interface LogReader extends Sink {
   /** The tool that the log as a whole shows. */
   dialect(): Dialect | undefined;
+  /** Whether the log has more plans than the limit. */
+  skippedPlans(): boolean;
 }
 
 /** The fields in which repeats of one event differ. */
@@ -26,6 +28,11 @@ const LONGEST_REMEMBERED = 4000;
 const SHORTEST_SIGN = 7;
 /** A longer run of such lines holds no message, and each line takes time. */
 const MOST_SHORT_LINES = 100;
+
+/** A plan takes far longer to judge than other text takes to search. */
+export const MOST_PLAN_CHARACTERS = 32 * 1024 * 1024;
+/** The shortest plan takes as long as this many characters. */
+const LEAST_PLAN_CHARACTERS = 1024;
 
 /** A log of a storm repeats a few events many thousand times. */
 function repeatFinder(): (entry: Entry) => boolean {
@@ -43,8 +50,12 @@ function repeatFinder(): (entry: Entry) => boolean {
 /** Reads a log piece by piece: text, then lines, then entries, then messages. No step holds more than a few MB. */
 export function logReader({ isWanted, onMessage, onPlan }: Listener): LogReader {
   const isRepeat = repeatFinder();
+  let planCharacters = 0;
+  const skippedPlans = (): boolean => planCharacters > MOST_PLAN_CHARACTERS;
   const onEntry = (entry: Entry): void => {
     if (isRepeat(entry)) return;
+    if (entry.isPlan) planCharacters += Math.max(entry.text.length, LEAST_PLAN_CHARACTERS);
+    if (entry.isPlan && skippedPlans()) return;
     for (const message of messagesIn(entry, isWanted)) (entry.isPlan ? onPlan : onMessage)(message);
   };
   const lines = plainLines(withoutPlans(entryReader(onEntry), onEntry));
@@ -56,5 +67,5 @@ export function logReader({ isWanted, onMessage, onPlan }: Listener): LogReader 
     if (shortLines === 0) dialect = dialectIn(line, dialect);
     if (shortLines <= MOST_SHORT_LINES) lines.write(line);
   };
-  return { ...splitLines({ write, end: lines.end }), dialect: () => dialect };
+  return { ...splitLines({ write, end: lines.end }), dialect: () => dialect, skippedPlans };
 }

@@ -124,6 +124,7 @@ export async function loadScenario(
   if (first !== path) throw new UserError(`${path}: this folder holds whole scenarios. Name one, such as ${first}.`);
   const name = path === '-' ? 'standard input' : path;
   const guardSize = sizeGuard(name);
+  const yamlCount = { tokens: 0 };
   const all: File[] = [];
   const moments: Moment[] = [];
   for (const paths of await layoutOf(path)) {
@@ -131,7 +132,7 @@ export async function loadScenario(
     for (const file of paths) {
       const input = await readText(file, io);
       guardSize(input);
-      files.push({ name: input.name, ...contentsOf(input.name, await parseData(input)) });
+      files.push({ name: input.name, ...contentsOf(input.name, await parseData(input, yamlCount)) });
     }
     const answers = joinAnswers(files.flatMap((file) => file.answers));
     const events = files.flatMap((file) => file.events.map((event) => ({ file: file.name, event })));

@@ -32,3 +32,10 @@ describe('a log that is read as a stream', () => {
     });
   });
 });
+
+it('says when a log has more plans than it reads, and still finds the error after them', () => {
+  const plans = Array.from({ length: 33_000 }, (_, i) => `# a.b${i} will be created\nPlan: 1 to add\n`);
+  const { notes, notChecked } = explainText(plans.join('') + MESSAGE, {}, 0);
+  expect(notes.map(({ cause }) => cause)).toEqual(['key-pair-not-found']);
+  expect(notChecked).toEqual(['plans after their first 32 MiB of text']);
+});

@@ -22,8 +22,8 @@ describe('a template', () => {
     ['a long logical id', stack({ resources: { ['A'.repeat(1001)]: hook } }), /logical id .* 1000/],
     [
       'loops that make many groups',
-      { Resources: loop('A', 101, loop('B', 100, { 'G&{A}&{B}': resource('AutoScaling::AutoScalingGroup') })) },
-      /limit of 10000 groups/,
+      { Resources: loop('A', 51, loop('B', 100, { 'G&{A}&{B}': resource('AutoScaling::AutoScalingGroup') })) },
+      /limit of 5000 groups/,
     ],
     [
       'mappings that double at each step',
@@ -60,7 +60,7 @@ describe('a plan', () => {
 
   test.each([
     ['a long list', plan([group(0, { vpc_zone_identifier: subnets(501) })]), /g0.vpc_zone_identifier .* 500/],
-    ['many groups', plan(times(10_001, (i) => group(i, {}))), /limit of 10000 groups/],
+    ['many groups', plan(times(5001, (i) => group(i, {}))), /limit of 5000 groups/],
     ['groups that share much', plan([template, ...sharing]), /limit of 5000000 values/],
     ['many values', `{"format_version":"1.2","resource_changes":[${'0,'.repeat(6e6)}0]}`, /limit of 6000000 values/],
     ['deep nesting', `{"format_version":"1.2","variables":${'['.repeat(100_000)}`, /limit of 200 levels/],
@@ -77,9 +77,25 @@ describe('a scenario', () => {
     ['many groups', groups(5001), /limit of 5000 groups/],
     ['many events', events(5001, 'EC2 Instance Launch Unsuccessful'), /limit of 5000 events/],
     ['many sweeps of many groups', [groups(100), ...events(51, 'Scheduled Event')], /limit of 5000 events/],
+    [
+      'many events for a huge group',
+      [
+        {
+          AutoScalingGroups: [{ AutoScalingGroupName: 'g', Instances: times(2001, (i) => ({ InstanceId: `i-${i}` })) }],
+        },
+        ...events(5000, 'EC2 Instance Launch Unsuccessful'),
+      ],
+      /largest group's .* limit of 10000000/,
+    ],
     ['deep nesting', '['.repeat(100_000), /limit of 200 levels/],
   ])('with %s is refused', async (_, scenario, message) => {
     expect(await run(['replay'], scenario)).toMatchObject(refusal(message));
+  });
+
+  test('counts the YAML tokens of all its files', async () => {
+    const yaml = `Subnets: []${'\n'.repeat(400_000)}`;
+    const folder = folderWith({ 'a.yaml': yaml, 'b.yaml': yaml });
+    expect(await cli(['replay', folder])).toMatchObject(refusal(/b.yaml: .* limit of 750000 YAML tokens/));
   });
 
   test('counts the values of all its files', async () => {
