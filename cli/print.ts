@@ -33,7 +33,7 @@ export function placeOf({ file, line, address, group, account, region }: Subject
   return parts.filter(Boolean).join(' ');
 }
 
-export function noteText(note: Note, paint: Paint): string {
+function noteText(note: Note, paint: Paint): string {
   const styles = stylesOf(paint);
   const title = `${paintSeverity(paint, note.severity, `${note.severity}[${note.cause}]`)}: ${paint('bold', printable(note.headline))}`;
   // Before a deploy there is nothing to wait for yet.

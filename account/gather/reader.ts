@@ -32,7 +32,7 @@ export function createReader(account: Account): Reader {
 }
 
 /** The item that matches, or absent when the list was read and has none. */
-export function pick<T>(items: Fact<T[]>, matches: (item: T) => boolean): Fact<T> {
+function pick<T>(items: Fact<T[]>, matches: (item: T) => boolean): Fact<T> {
   if (items.state !== 'known') return items;
   const item = items.value.find(matches);
   return item === undefined ? absent : known(item);

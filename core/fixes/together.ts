@@ -18,7 +18,7 @@ function partOf(change: Change, snapshot: Snapshot): string {
 }
 
 /** The earlier changes that a command for these would undo. */
-export function overlapping(earlier: readonly Change[], changes: readonly Change[], snapshot: Snapshot): Change[] {
+function overlapping(earlier: readonly Change[], changes: readonly Change[], snapshot: Snapshot): Change[] {
   const parts = changes.map((change) => partOf(change, snapshot));
   return earlier.filter((change) => parts.includes(partOf(change, snapshot)));
 }

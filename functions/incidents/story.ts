@@ -10,7 +10,7 @@ import type { Sighting } from './sighting.js';
 // mailed and has gone, its successors that fail for the same reason are the same story.
 
 /** A successor that is still failing at this age is an outage of its own. Its mail is out within half an hour. */
-export const FRESH_FOR = 25 * MINUTE;
+const FRESH_FOR = 25 * MINUTE;
 
 /** What a look knows of the story that its group may belong to. */
 export interface Story {

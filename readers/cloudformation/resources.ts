@@ -5,7 +5,7 @@ import { type Cell, reasonOf, restingOn, scalarOf } from './cell.js';
 import { asKey, condition, get, items, rootOf, type Scope } from './evaluate.js';
 
 /** With every Fn::ForEach written out. CloudFormation itself takes 500. */
-export const MOST_RESOURCES = 100_000;
+const MOST_RESOURCES = 100_000;
 
 /** CloudFormation itself takes 255 characters. */
 const LONGEST_ID = 1000;

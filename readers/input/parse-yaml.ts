@@ -6,7 +6,7 @@ import { UserError } from './user-error.js';
 /** The YAML parser is about a hundred times slower than JSON's, and takes far more memory. */
 export const MOST_YAML_BYTES = 16 * 1024 * 1024;
 /** How often anchored values may be used, with the aliases inside them multiplied out. */
-export const MOST_ALIASES = 1000;
+const MOST_ALIASES = 1000;
 
 /** Each word, mark, indent and line break is one, and can take 1 KB. A template of 1 MB has about 250,000. */
 const MOST_TOKENS = 750_000;

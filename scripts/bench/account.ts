@@ -13,7 +13,7 @@ type Activity = Item<'Activities'>;
 type LaunchData = NonNullable<Item<'LaunchTemplateVersions'>['LaunchTemplateData']>;
 
 export const HOME = { account: '123456789012', region: 'eu-north-1' };
-export const ZONE = 'eu-north-1a';
+const ZONE = 'eu-north-1a';
 export const SUBNET = 'subnet-0be0c40000000000a';
 export const SNAPSHOT = 'snap-0be0c400000000001';
 const OTHER_ZONE = 'eu-north-1b';

@@ -1,7 +1,7 @@
 import { failed, failureEvent, group, instances, launched } from './account.js';
 import { SHORTAGE, testStack } from './stack.js';
 
-export const STORM_SECONDS = 600;
+const STORM_SECONDS = 600;
 
 /** A zone-wide shortage over many groups for ten minutes, with five examiners at once. */
 export async function storm({ groups, events, message = SHORTAGE, config = {} }) {
