@@ -1,7 +1,7 @@
+import { cfnLint } from '../tools.js';
 import { CLI, timed } from './processes.js';
 import type { Row } from './row.js';
 import { interleave, ratioOf } from './sample.js';
-import { cfnLint } from './tools.js';
 
 const TEMPLATE = 'scripts/bench/template.yaml';
 

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { LAMBDA } from '../bundle-options.js';
+import { lambdaNode } from '../tools.js';
 import { timed } from './processes.js';
 import type { Bench, Row } from './row.js';
 import { interleave, ratioOf } from './sample.js';
-import { lambdaNode } from './tools.js';
 
 const CLIENT_OR_COMMAND = /(@aws-sdk\/client-[^/]+)\/dist-es\/(?:commands\/(\w+Command)|(\w+Client))\.js$/;
 

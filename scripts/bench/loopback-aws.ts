@@ -7,9 +7,9 @@ import { pathToFileURL } from 'node:url';
 import { type Answers, embeddedAccount } from '../../account/saved.js';
 import { CONFIG_VARIABLE } from '../../core/stack/config.js';
 import type { Row as StoredRow } from '../../functions/aws/table.js';
+import { lambdaNode } from '../tools.js';
 import { HOME } from './account.js';
 import { type Cost, costOf } from './processes.js';
-import { lambdaNode } from './tools.js';
 import { wireOutlets } from './wire-outlets.js';
 import { type Answer, type Fields, wireReads } from './wire-reads.js';
 

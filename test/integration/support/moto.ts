@@ -25,12 +25,13 @@ function endpointOf(server) {
 /**
  * Runs moto on loopback for one test file. From the first hook on, the environment points at it,
  * so SDK clients, the CLI and child processes reach it with no settings of their own.
+ * `script` starts it in place of its own launcher.
  */
-export function useMoto() {
+export function useMoto(script = tool('bin/moto_server')) {
   const moto = { endpoint: '' };
   let server: ChildProcess | undefined;
   beforeAll(async () => {
-    server = spawn(tool('bin/moto_server'), ['-H', '127.0.0.1', '-p', '0'], { stdio: ['ignore', 'ignore', 'pipe'] });
+    server = spawn(tool('bin/python'), [script, '-H', '127.0.0.1', '-p', '0'], { stdio: ['ignore', 'ignore', 'pipe'] });
     moto.endpoint = await endpointOf(server);
     Object.assign(process.env, { AWS_ENDPOINT_URL: moto.endpoint, AWS_REGION: MOTO_REGION });
   });

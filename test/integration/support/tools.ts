@@ -1,13 +1,6 @@
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 
-/** A path in the prefix that scripts/install-tools.sh fills: "bin/terraform", "bin/node", "plugins". */
-export function tool(path) {
-  const full = join(resolve(process.env.ASG_GUARDRAIL_TOOLS || '.tools'), path);
-  if (!existsSync(full)) throw new Error(`${full} is missing. "npm run test:integration" installs it.`);
-  return full;
-}
+export { tool } from '../../../scripts/tools.js';
 
 /** Runs a program to its end, with `env` added to this process's own. A failing exit code is a result. */
 export function runProgram(file, args, { cwd, env, stdin = '' } = {}) {
