@@ -39,7 +39,7 @@ function adoption(edit: Edit, source: Source | undefined, template: CommandOptio
 }
 
 /** A command runs only if the one before it worked, since an empty variable would name another version. */
-function chained(lines: readonly string[]): string[] {
+export function chained(lines: readonly string[]): string[] {
   return lines.map((line, i) => (lines[i + 1] === undefined || lines[i + 1]?.startsWith('#') ? line : `${line} &&`));
 }
 

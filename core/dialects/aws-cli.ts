@@ -3,11 +3,11 @@ import { type Change, type ChangeOf, type SpecialCode, specialCode } from '../mo
 import { ifKnown } from '../model/fact.js';
 import { isActive } from '../model/refresh.js';
 import type { Place } from '../model/setting-entry.js';
-import { awsCommand } from '../text/quote.js';
+import { awsCommand, shellWord } from '../text/quote.js';
 import { groupOption } from './aws-cli-options.js';
 import { isLaunchSeen, launchUpdate } from './aws-cli-policy.js';
 import { startRefresh } from './aws-cli-refresh.js';
-import { editConfiguration, editTemplate } from './aws-cli-source.js';
+import { chained, editConfiguration, editTemplate } from './aws-cli-source.js';
 import { type Edit, inWords, literal, nameIn, pathOf, placeIn, typeListCaveats } from './edit.js';
 
 /** For each list: the call that takes items out, the one that puts them in, and the option of both. */
@@ -99,9 +99,18 @@ function groupCommands(edit: Edit, change: Change): string[] {
   return [option ? update(edit, option) : `# ${inWords(change)}`];
 }
 
+/** AWS does not promise to keep these when they are left out. It does keep the target and its role. */
+const KEPT_OF_HOOK =
+  '.LifecycleHooks[0] | {LifecycleTransition, DefaultResult, NotificationMetadata} | with_entries(select(.value | length > 0))';
+
 function editHook(edit: Edit): string[] {
+  const name = edit.name ?? 'HOOK';
   const options = Object.assign({}, ...edit.changes.map((change) => optionOf(edit, change)));
-  return [command(edit, 'put-lifecycle-hook', { 'lifecycle-hook-name': edit.name ?? 'HOOK', ...options })];
+  const read = command(edit, 'describe-lifecycle-hooks', { 'lifecycle-hook-names': name, output: 'json' });
+  return chained([
+    `kept=$(${read} | jq -e ${shellWord(KEPT_OF_HOOK)})`,
+    `${command(edit, 'put-lifecycle-hook', { 'lifecycle-hook-name': name, ...options })} --cli-input-json "$kept"`,
+  ]);
 }
 
 function editGroup(edit: Edit): string[] {
@@ -123,8 +132,8 @@ export function awsCli(edit: Edit): string[] {
   if (owner === 'group') return editGroup(edit);
   // A placement group's strategy cannot be changed.
   const renamed = `${name ?? 'placement'}-${value}`;
-  return [
+  return chained([
     awsCommand(snapshot.subject, 'ec2 create-placement-group', { 'group-name': renamed, strategy: value }),
     update(edit, { 'placement-group': renamed }),
-  ];
+  ]);
 }

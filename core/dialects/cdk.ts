@@ -1,12 +1,14 @@
 import { type Change, type ChangeOf, entryOf, type SpecialCode, specialCode } from '../model/change.js';
+import { ifKnown, notRead } from '../model/fact.js';
 import type { Source } from '../model/launch.js';
 import { type Owner, PLACES } from '../model/setting-entry.js';
-import { groupOf } from '../model/snapshot.js';
+import { groupOf, type Snapshot } from '../model/snapshot.js';
 import { jsonString } from '../text/quote.js';
 import { isLogicalId } from './cloudformation.js';
 import {
   diff,
   type Edit,
+  interfaceOf,
   inWords,
   LISTS,
   type Line,
@@ -31,6 +33,8 @@ const CONSTRUCTS: Record<Owner, string> = {
   placement: 'ec2.PlacementGroup',
 };
 
+const AFTER = '// After the construct:';
+
 function enumMember(value: unknown): string {
   return String(value).toUpperCase().replace(/\W/g, '_');
 }
@@ -54,7 +58,7 @@ function laidOut(lines: readonly Line[]): Line[] {
     const indent = '  '.repeat(depth);
     const opens = /[({[]$/.test(text);
     if (opens) depth += 1;
-    return [sign, `${indent}${text}${opens || text.startsWith('//') ? '' : ','}`];
+    return [sign, `${indent}${text}${opens || text.startsWith('//') || text === '...' ? '' : ','}`];
   });
 }
 
@@ -110,7 +114,7 @@ function overrideStyle(source: Source | undefined): OverrideStyle {
       ...(source?.overrideImage
         ? [`// With the image ${jsonString(source.overrideImage)}, through addPropertyOverride.`]
         : []),
-      ...(source?.ownTemplate ? [`launchTemplate: ownTemplate /* ${source.key.replace(/[^\w. ()-]/g, '_')} */`] : []),
+      ...(source?.ownTemplate ? ['launchTemplate: ownTemplate'] : []),
     ],
     around: (type, rest, sign) =>
       rest.length > 0 ? [[sign, '{'], ...type, ...rest, [sign, '}']] : type.map(([own, text]) => [own, `{ ${text} }`]),
@@ -121,7 +125,7 @@ function overrideStyle(source: Source | undefined): OverrideStyle {
 function firstPolicy(types: readonly string[]): Line[] {
   const overrides = types.map((type) => `{ instanceType: ${jsonString(type)} }`);
   return [
-    [' ', '// After the construct:'],
+    [' ', AFTER],
     ...signed('+', [
       'const cfnGroup = group.node.defaultChild as autoscaling.CfnAutoScalingGroup;',
       'cfnGroup.mixedInstancesPolicy = {',
@@ -138,7 +142,10 @@ function firstPolicy(types: readonly string[]): Line[] {
 function typeList(edit: Edit, change: ChangeOf<'instanceTypes'>): Line[] {
   const caveats = typeListCaveats(edit, change).map((text): Line => [' ', `// ${text}`]);
   if (!edit.snapshot.launch.mixed) return [...caveats, ...firstPolicy(change.to ?? [])];
-  const overrides = overridesDiff(edit, change, overrideStyle(sourceOf(change, edit.snapshot)));
+  const source = sourceOf(change, edit.snapshot);
+  const overrides = overridesDiff(edit, change, overrideStyle(source));
+  if (source?.ownTemplate)
+    caveats.push([' ', `// For ownTemplate, write your construct of the template ${jsonString(source.key)}.`]);
   const [open, close] = [
     signed(' ', ['mixedInstancesPolicy: {', 'launchTemplateOverrides: [']),
     signed(' ', [']', '}']),
@@ -167,22 +174,61 @@ function overridePaths({ snapshot }: Edit, change: Change): string[] | undefined
 
 const OWN_TEMPLATE = '// If the group has machineImage, its template is group.node.findChild("LaunchTemplate").';
 
-function escapeHatch(edit: Edit, change: Change): Line[] {
+const OWN_LIST = '// If your code lists NetworkInterfaces itself, edit that list instead: this line would replace it.';
+
+/** The construct makes one plain interface at most. So the code has a list, which a path into it would replace. */
+function isInOwnList({ snapshot }: Edit, change: Change): boolean {
+  const interfaces = ifKnown(sourceOf(change, snapshot)?.settings ?? notRead)?.interfaces ?? [];
+  return change.setting === 'networkInterface' || (change.networkInterface !== undefined && interfaces.length > 1);
+}
+
+function interfaceDiff(edit: Edit, change: Change, name: string, quote: (text: string) => string): Line[] {
+  const { deviceIndex, cardIndex } = interfaceOf(change, edit.snapshot) ?? {};
+  const identity = signed(' ', [
+    ...(deviceIndex === undefined ? [] : [`DeviceIndex: ${deviceIndex}`]),
+    ...(cardIndex ? [`NetworkCardIndex: ${cardIndex}`] : []),
+  ]);
+  const own = diff<unknown>(change, (value) => [`${name}: ${literal(value, quote)}`], `${name}: ...`);
+  return [[' ', '// In its list of network interfaces:'], ...laidOut([[' ', '{'], ...identity, ...own, [' ', '}']])];
+}
+
+function propertyPaths(edit: Edit, change: Change): string[] {
   const index = String(change.networkInterface ?? 0);
   const levels = pathOf(edit, change)?.flatMap((level) => (LISTS.includes(level) ? [level, index] : level));
-  const paths = overridePaths(edit, change) ?? (levels ? [levels.join('.')] : []);
+  return overridePaths(edit, change) ?? (levels ? [levels.join('.')] : []);
+}
+
+/** Where the group's resource holds the version of a launch source. */
+export function versionPaths(snapshot: Snapshot, of: string | undefined): string[] {
+  const change: Change = { setting: 'templateVersion', of, from: null, to: null };
+  return propertyPaths({ dialect: 'cdk', owner: 'group', changes: [change], earlier: [], snapshot }, change);
+}
+
+function escapeHatch(edit: Edit, change: Change): Line[] {
+  const paths = propertyPaths(edit, change);
   if (paths.length === 0) return [[' ', `// ${inWords(change)}`]];
   const quote = (text: string): string =>
     isLogicalId(edit, change, text) ? `{ Ref: ${jsonString(text)} }` : jsonString(text);
+  if (isInOwnList(edit, change)) return interfaceDiff(edit, change, String(pathOf(edit, change)?.at(-1)), quote);
   const value = change.to === null ? undefined : literal(change.to, quote);
   return [
-    [' ', '// After the construct:'],
+    [' ', AFTER],
     ...signed(' ', edit.owner === 'template' ? [OWN_TEMPLATE] : []),
+    ...signed(' ', change.networkInterface === undefined ? [] : [OWN_LIST]),
     ...paths.map((path): Line => ['+', escapeHatchCall(edit.owner, path, value)]),
   ];
 }
 
+/** A mapping without its name does not compile, so a removal takes all of it. */
+function deviceDiff(_edit: Edit, change: ChangeOf<'deviceName'>): Line[] {
+  const name = diff(change, (device) => [`deviceName: ${jsonString(device)}`], 'deviceName: ...');
+  const mapping: Line[] =
+    change.to === null ? [['-', '{'], ...name, ['-', '...'], ['-', '}']] : [[' ', '{'], ...name, [' ', '}']];
+  return laidOut([[' ', 'blockDevices: ['], ...mapping, [' ', ']']]);
+}
+
 const SPECIAL: SpecialCode<'cdk', Edit, Line[]> = {
+  deviceName: deviceDiff,
   instanceTypes: typeList,
   metadataTags: (edit, change) =>
     propDiff(edit, change, '$value', (value: string) => `instanceMetadataTags: ${value === 'enabled'}`),
@@ -200,8 +246,17 @@ function changeLines(edit: Edit, change: Change): Line[] {
   return propDiff<unknown>(edit, change, prop);
 }
 
+/** The props come first. The statements follow under one heading, each remark once. */
+function inOrder(parts: readonly Line[][]): Line[] {
+  const isStatement = (part: Line[]): boolean => part.some(([, text]) => text === AFTER);
+  const statements = parts.filter(isStatement).flat();
+  const isRepeated = ([sign, text]: Line, i: number): boolean =>
+    sign === ' ' && statements.findIndex(([, other]) => other === text) < i;
+  return [...parts.filter((part) => !isStatement(part)).flat(), ...statements.filter((one, i) => !isRepeated(one, i))];
+}
+
 export function cdk(edit: Edit): string[] {
-  const lines = edit.changes.flatMap((change) => changeLines(edit, change));
+  const lines = inOrder(edit.changes.map((change) => changeLines(edit, change)));
   return [
     `// ${placeWords(CONSTRUCTS[edit.owner], edit.owner === 'configuration' ? edit.snapshot.subject.group : edit.name)}:`,
     ...toText(lines),

@@ -4,7 +4,7 @@ import type { Dialect } from '../model/dialect.js';
 import type { Hook } from '../model/group.js';
 import { isBeforeDeploy, type Snapshot } from '../model/snapshot.js';
 import { hclString, jsonString } from '../text/quote.js';
-import { escapeHatchCall } from './cdk.js';
+import { escapeHatchCall, versionPaths } from './cdk.js';
 import { scalar, under } from './cloudformation.js';
 import { type Line, signed, sourceOf, toText } from './edit.js';
 import { block, groupPlace, localAddress } from './terraform.js';
@@ -42,7 +42,13 @@ export function followLatestVersion(action: ActionOf<'follow-latest-version'>, s
       ...old((version) => `Version: ${scalar(version)}`),
       `+ Version: !GetAtt ${address ?? 'TEMPLATE'}.LatestVersionNumber`,
     ],
-    cdk: () => ['// In the group, where it names the template:', '+ version: template.latestVersionNumber,'],
+    // The construct has no prop for the version, so a pinned one comes from an override or an imported template.
+    cdk: () => [
+      '// After the autoscaling.AutoScalingGroup, in place of any line that sets this:',
+      ...versionPaths(snapshot, action.of).map(
+        (path) => `+ ${escapeHatchCall('group', path, 'template.latestVersionNumber')}`,
+      ),
+    ],
     cli: () => [],
   };
   return writers[snapshot.dialect]();

@@ -6,7 +6,7 @@ function onBoth(names: Names): { template: Names; configuration: Names } {
 }
 
 function inVolume(module: string, argument: string): string {
-  return `blockDevices: [{\ndeviceName: $device\nvolume: ${module}.BlockDeviceVolume.ebs(\n${argument}\n)\n}]`;
+  return `blockDevices: [\n{\ndeviceName: $device\nvolume: ${module}.BlockDeviceVolume.ebs(\n${argument}\n)\n}\n]`;
 }
 
 /**
@@ -27,11 +27,13 @@ export const SETTINGS = {
   },
   keyName: {
     type: 'keyPair',
-    ...onBoth({
+    template: {
       aws: 'KeyName',
       terraform: 'key_name',
       cdk: 'keyPair: ec2.KeyPair.fromKeyPairName(this, "KeyPair", $value)',
-    }),
+    },
+    // The CDK throws on keyPair when it makes a launch configuration.
+    configuration: { aws: 'KeyName', terraform: 'key_name', cdk: 'keyName: $value' },
   },
   securityGroups: {
     type: 'texts',
@@ -153,13 +155,9 @@ export const SETTINGS = {
   deviceName: {
     type: 'text',
     field: 'device',
-    special: ['read', 'apply'],
-    templateVolume: { aws: 'DeviceName', terraform: 'device_name', cdk: 'blockDevices: [{\ndeviceName: $value\n}]' },
-    configurationVolume: {
-      aws: 'DeviceName',
-      terraform: 'device_name',
-      cdk: 'blockDevices: [{\ndeviceName: $value\n}]',
-    },
+    special: ['read', 'apply', 'cdk'],
+    templateVolume: { aws: 'DeviceName', terraform: 'device_name' },
+    configurationVolume: { aws: 'DeviceName', terraform: 'device_name' },
   },
 
   // A group without a mixed instances policy gets one.
