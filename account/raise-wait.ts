@@ -1,6 +1,8 @@
 import type { Group } from '../core/model/group.js';
+import { managerOf } from '../core/model/manager.js';
 import { isActive } from '../core/model/refresh.js';
 import type { Raise } from '../core/model/tuning.js';
+import { whyNotTuned } from '../core/text/manager-words.js';
 import type { Account } from './account.js';
 import { toGroup, toHook } from './gather/group.js';
 import { toRefreshes } from './gather/refresh.js';
@@ -34,6 +36,8 @@ export async function raiseWait(
   ]);
   const group = found && toGroup(found);
   if (!group || group.deleting) return { refused: 'the group is gone' };
+  const manager = managerOf(group);
+  if (manager) return { refused: whyNotTuned(manager) };
   const hook = hooks.map(toHook).find(({ name, transition }) => name === of && transition === 'launching');
   const current = setting === 'gracePeriod' ? (group.gracePeriod ?? 0) : hook?.heartbeat;
   // An earlier attempt may have written it and died before saying so.

@@ -13,6 +13,7 @@ import { causesToIgnore } from './judge.js';
 export type { CauseId } from '../core/model/cause-ids.js';
 export type { Change, Setting } from '../core/model/change.js';
 export type { Dialect } from '../core/model/dialect.js';
+export type { ManagedBy } from '../core/model/manager.js';
 export type { Basis, Fix, Note, NoteFacts, Outlook, Report, Severity, Subject } from '../core/model/note.js';
 export type { CheckOptions, ExplainOptions };
 export { UserError };

@@ -69,6 +69,7 @@ export function toGroup(group: GroupItem): Group {
     warmPool: warmPool && { state: warmPool.PoolState, size: group.WarmPoolSize },
     reservations: toReservations(group),
     serviceRole: group.ServiceLinkedRoleARN,
+    operator: group.Operator?.Principal,
     tags: Object.fromEntries(tags.map(({ Key = '', Value = '' }) => [Key, Value])),
     propagatedTagKeys: distinct(tags.filter((tag) => tag.PropagateAtLaunch).map((tag) => tag.Key)),
     createdAt: toInstant(group.CreatedTime),

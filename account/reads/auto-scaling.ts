@@ -1,4 +1,5 @@
 import type * as aws from '@aws-sdk/client-auto-scaling';
+import { MANAGER_TAGS } from '../../core/model/manager.js';
 import { TAGS } from '../../core/model/tags.js';
 import type { FieldsOf } from './fields.js';
 import { all, type ByGroup, byId, isOrUnsaid, read } from './read.js';
@@ -33,7 +34,7 @@ const LAUNCH = {
   },
 } as const satisfies FieldsOf<aws.DesiredConfiguration>;
 
-const TAGS_IN_USE: string[] = Object.values(TAGS);
+const TAGS_IN_USE: string[] = [...Object.values(TAGS), ...MANAGER_TAGS];
 
 /** A tag's key stays, because a key can fail a launch. */
 function withoutValue<Tag extends { Key?: string }>(tag: Tag): Tag {
@@ -79,6 +80,7 @@ export const AUTO_SCALING_READS = {
         CapacityReservationTarget: { CapacityReservationIds: ['text'], CapacityReservationResourceGroupArns: ['text'] },
       },
       ServiceLinkedRoleARN: 'text',
+      Operator: { Principal: 'text' },
       Tags: [{ Key: 'text', Value: 'text', PropagateAtLaunch: 'flag' }],
       Instances: [
         {

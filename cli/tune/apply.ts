@@ -3,8 +3,10 @@ import { waitWrites } from '../../account/live/tuner.js';
 import { raiseWait } from '../../account/raise-wait.js';
 import { reasonOf } from '../../account/read-failure.js';
 import { writeSnippet } from '../../core/dialects/snippet.js';
+import { managerIn } from '../../core/model/snapshot.js';
 import type { Raise } from '../../core/model/tuning.js';
 import { DEFAULT_OPTIONS } from '../../core/stack/config.js';
+import { whyNotTuned } from '../../core/text/manager-words.js';
 import { printable } from '../../core/text/quote.js';
 import { quoted } from '../../core/text/words.js';
 import { raisedWords, raiseOf } from '../../core/timing/raise.js';
@@ -28,6 +30,11 @@ export async function applyRaise(
   io: Io,
 ): Promise<Raise | undefined> {
   const group = snapshot.subject.group ?? '';
+  const manager = managerIn(snapshot);
+  if (manager) {
+    io.stderr.write(`Nothing changed: ${whyNotTuned(manager)}.\n`);
+    return undefined;
+  }
   const capSeconds = DEFAULT_OPTIONS.tuningCapSeconds;
   const raise = raiseOf(report.waits, capSeconds);
   if (!raise) {

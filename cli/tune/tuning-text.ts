@@ -1,6 +1,7 @@
 import { lastingFault } from '../../core/diagnosis/waits.js';
 import { writeSnippet } from '../../core/dialects/snippet.js';
 import type { Dialect } from '../../core/model/dialect.js';
+import { managerIn } from '../../core/model/snapshot.js';
 import { stateWords } from '../../core/text/group-state.js';
 import { printable } from '../../core/text/quote.js';
 import { counted, duration } from '../../core/text/words.js';
@@ -78,7 +79,7 @@ function estimateLines({ current, recommended, reason }: Recommendation): string
   return recommended === null ? [reason] : [`About ${duration(recommended)}.${last}`, reason];
 }
 
-/** What `tune` prints. When no wait can help, it says so once and goes straight to the fault. */
+/** What `tune` prints. When it recommends no wait, it says why once and goes straight to the notes. */
 export function tuningParagraphs(tuning: Tuning, paint: Paint): string[] {
   const { snapshot, report } = tuning;
   const styles = stylesOf(paint);
@@ -89,7 +90,7 @@ export function tuningParagraphs(tuning: Tuning, paint: Paint): string[] {
     { ...report, notes: report.notes.filter(({ severity }) => severity !== 'info') },
     paint,
   );
-  if (lastingFault(report.notes, report.waits))
+  if (managerIn(snapshot) || lastingFault(report.notes, report.waits))
     return [`${opening}\n${printable(report.waits[0]?.reason ?? '')}`, ...notes];
 
   const waits = report.waits.filter(

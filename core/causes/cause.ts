@@ -1,7 +1,7 @@
 import type { Fleet } from '../cost/fleet.js';
 import type { Action } from '../model/action.js';
 import type { CauseId } from '../model/cause-ids.js';
-import type { Change } from '../model/change.js';
+import type { Change, Setting } from '../model/change.js';
 import type { Dialect } from '../model/dialect.js';
 import type { Basis, NoteFacts, Outlook, Severity } from '../model/note.js';
 import type { Failure } from '../model/observed.js';
@@ -28,6 +28,11 @@ export interface FixDraft {
   summary: string;
   /** The edit. It is tried on a copy of the snapshot, and dropped if the fault stays or another appears. */
   changes?: Change[];
+  /**
+   * What the summary tells the reader to change in the group, when `changes` does not show it. "template" is a part of
+   * the launch template that has no setting. On a managed group, such advice is sent to the manager.
+   */
+  advises?: Setting | 'template';
   /** Commands, and edits of code that set no setting. Any other text is advice, and belongs in the summary. */
   actions?: Action[];
   /** Set when the changes are for the code alone, and no fact of the snapshot would show them. They are not rechecked. */

@@ -6,9 +6,10 @@ import { distinct } from '../model/lists.js';
 import type { Note, Outlook, Severity } from '../model/note.js';
 import type { Product } from '../model/prices.js';
 import { REFRESH_NEWS, refreshAtStake, stoppedAt } from '../model/refresh.js';
-import { groupOf, type Snapshot } from '../model/snapshot.js';
-import { isIgnored } from '../model/tags.js';
+import { groupOf, managerIn, type Snapshot } from '../model/snapshot.js';
+import { isIgnored, TAGS, tagValue } from '../model/tags.js';
 import type { Instant } from '../model/time.js';
+import { managedSentences } from '../text/manager-words.js';
 import { type Diagnosed, isFault } from './diagnosed.js';
 import { type Failures, sortFailures } from './failures.js';
 import { type Found, findAll, launchCauseOf } from './findings.js';
@@ -50,18 +51,27 @@ function mailRuleOf(
   return outlook === 'needs-change' ? 'at-once' : 'if-lasting';
 }
 
+function managerEvidence(snapshot: Snapshot): string[] {
+  const manager = managerIn(snapshot);
+  if (!manager) return [];
+  const asksForTuning = tagValue(groupOf(snapshot)?.tags, TAGS.tune) !== undefined;
+  const notTuned = asksForTuning ? [`A managed group is never tuned, so its tag ${TAGS.tune} has no effect.`] : [];
+  return [managedSentences(manager), ...notTuned];
+}
+
 /** Without its fixes, which depend on the notes above it. */
 function toNote(found: Found, snapshot: Snapshot, severity: Severity): Note {
   const { cause, finding, said, by } = found;
   const disguised = said !== undefined && said.cause !== cause.id;
   const ofRefresh = snapshot.launch.from === 'refresh' && hasTrait(cause.id, 'failsLaunches');
   const facts = Object.entries(finding.facts ?? {}).filter(([, value]) => value !== undefined);
+  const managedBy = managerIn(snapshot)?.id;
   return {
     cause: cause.id,
     severity,
     outlook: finding.outlook ?? cause.outlook,
     basis: finding.basis ?? (by === 'inspection' ? 'confirmed' : 'message-only'),
-    subject: snapshot.subject,
+    subject: { ...snapshot.subject, ...(managedBy && { managedBy }) },
     headline: finding.headline,
     evidence: [
       ...finding.evidence,
@@ -69,6 +79,7 @@ function toNote(found: Found, snapshot: Snapshot, severity: Severity): Note {
       ...(ofRefresh
         ? ["These launches use the instance refresh's desired configuration. The group may still show the old one."]
         : []),
+      ...managerEvidence(snapshot),
     ],
     awsSaid: finding.awsSaid ?? said?.message,
     facts: { ...said?.values, ...Object.fromEntries(facts) },

@@ -1,7 +1,10 @@
 // A group's drafts become fixes here. They stay plain data until the last step.
+
 import { hasTrait } from '../causes/catalogue.js';
 import type { FixDraft } from '../causes/cause.js';
 import { harmlessFirst } from '../fixes/effects.js';
+import { redirected } from '../fixes/managed/redirect.js';
+import { respectingSizeOwner } from '../fixes/managed/size-owners.js';
 import { type FixPlan, planOf } from '../fixes/plan.js';
 import { conflict } from '../fixes/together.js';
 import { writeFix } from '../fixes/write-fix.js';
@@ -76,7 +79,9 @@ export function fixesOf(
   let earlier: Change[] = [];
   const wanted: Product[] = [];
   const fixes = notes.map(({ note, found }) => {
-    const plans = remarksLast(harmlessFirst(recheck({ own: found, before, snapshot, now }, earlier)));
+    const sound = recheck({ own: found, before, snapshot, now }, earlier);
+    const forOwners = redirected(respectingSizeOwner(sound, snapshot), note, snapshot);
+    const plans = remarksLast(harmlessFirst(forOwners));
     const [first] = plans;
     if (first && !first.codeOnly && note.severity !== 'info') {
       earlier = [...earlier, ...first.changes.filter((change) => !isAmong(change, earlier))];

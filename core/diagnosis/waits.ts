@@ -1,7 +1,8 @@
 import { hasTrait } from '../causes/catalogue.js';
 import type { Note } from '../model/note.js';
-import type { Snapshot } from '../model/snapshot.js';
+import { managerIn, type Snapshot } from '../model/snapshot.js';
 import type { Instant } from '../model/time.js';
+import { whyNotTuned } from '../text/manager-words.js';
 import { measuredWaits } from '../timing/recommend.js';
 import type { Recommendation } from '../timing/recommendation.js';
 
@@ -16,17 +17,20 @@ export function lastingFault(notes: readonly Note[], waits: readonly Recommendat
   });
 }
 
-/** Every wait of the group. None gets a value while the notes of its diagnosis show that no wait can help. */
+/** Every wait of the group. None gets a value if the group is managed, or while its notes show that no wait can help. */
 export function recommendWaits(snapshot: Snapshot, now: Instant, notes: readonly Note[]): Recommendation[] {
   const waits = measuredWaits(snapshot, now);
   const fault = lastingFault(notes, waits);
-  if (!fault) return waits;
+  const manager = managerIn(snapshot);
+  const noHelp = fault && `No wait can help: ${fault.headline} (${fault.cause}).`;
+  const reason = manager ? `${whyNotTuned(manager)}.` : noHelp;
+  if (reason === undefined) return waits;
   return waits.map(({ setting, current, samples, wouldHaveSaved }) => ({
     setting,
     current,
     recommended: null,
     samples,
-    reason: `No wait can help: ${fault.headline} (${fault.cause}).`,
+    reason,
     ...(wouldHaveSaved === undefined ? {} : { wouldHaveSaved: false }),
   }));
 }

@@ -6,7 +6,8 @@ import type { Action, ActionKind, ActionOf } from '../model/action.js';
 import { AWS_CALLS, type CallEntry } from '../model/aws-calls.js';
 import { ifKnown } from '../model/fact.js';
 import { groupOf, type Snapshot } from '../model/snapshot.js';
-import { awsCommand, guardrailCommand } from '../text/quote.js';
+import { awsCommand, guardrailCommand, toolCommand } from '../text/quote.js';
+import { copyNodeGroup, updateComputeEnvironment } from './managed/snippets.js';
 
 /** What an action touches, and what else it does. */
 export type Traits = Pick<CallEntry, 'touches' | 'effects' | 'restores' | 'first'>;
@@ -69,6 +70,10 @@ const ACTIONS: { [K in ActionKind]: Entry<ActionOf<K>> } = {
   },
   link: { traits: READS, write: ({ url }) => [url] },
   policy: { traits: OTHER, write: writeStatements },
+
+  run: { traits: OTHER, write: ({ words, options }) => [toolCommand(words, options)] },
+  'copy-node-group': { traits: OTHER, write: copyNodeGroup },
+  'update-compute-environment': { traits: OTHER, write: updateComputeEnvironment },
 
   'follow-latest-version': {
     traits: GROUP,

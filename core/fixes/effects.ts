@@ -160,9 +160,15 @@ function byActions({ actions }: FixPlan): SideEffect[] {
 
 const RULES = [byDeploy, byHook, byZones, byPurchase, byNewPlacement, byResuming, byNewRefresh, bySharing, byActions];
 
+/** A manager changes the group in its own way, so of the rules above only the loss of a zone holds. */
+function byManager(plan: FixPlan, effects: readonly Effect[]): SideEffect[] {
+  return [...effects.map((effect) => ({ effect })), ...byZones(plan).filter(({ effect }) => effect === 'fewer-zones')];
+}
+
 /** The worst first. */
 export function sideEffectsOf(plan: FixPlan): SideEffect[] {
-  return RULES.flatMap((rule) => rule(plan)).sort((a, b) => EFFECTS.indexOf(a.effect) - EFFECTS.indexOf(b.effect));
+  const all = plan.managerEffects ? byManager(plan, plan.managerEffects) : RULES.flatMap((rule) => rule(plan));
+  return all.sort((a, b) => EFFECTS.indexOf(a.effect) - EFFECTS.indexOf(b.effect));
 }
 
 /** Each effect outweighs all the lesser ones together. */

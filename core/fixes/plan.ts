@@ -1,7 +1,7 @@
 import type { FixDraft } from '../causes/cause.js';
 import type { Action } from '../model/action.js';
 import type { Change } from '../model/change.js';
-import type { Cost } from '../model/note.js';
+import type { Cost, Effect } from '../model/note.js';
 import type { Snapshot } from '../model/snapshot.js';
 
 /** A fix that has passed the recheck, and is still plain data. */
@@ -13,6 +13,8 @@ export interface FixPlan extends FixDraft {
   /** The changes of the notes above, which this fix must not undo. */
   earlier: Change[];
   cost?: Cost;
+  /** Set when the group's manager makes the changes: what its way does. The actions are then the whole snippet. */
+  managerEffects?: Effect[];
 }
 
 export function planOf(draft: FixDraft, snapshot: Snapshot, earlier: Change[] = []): FixPlan {

@@ -17,16 +17,16 @@ function snippetOf(plan: FixPlan): string {
   const first = actions.filter((action) => traitsOf(action).first);
   const last = actions.filter((action) => !first.includes(action));
   const changes = toolOf(base.dialect) ? plan.changes : withEarlierChanges(plan);
-  const edits = changes.length > 0 ? [writeSnippet(changes, base)] : [];
+  const edits = changes.length > 0 && !plan.managerEffects ? [writeSnippet(changes, base)] : [];
   return [...written(first), ...edits, ...written(last)].join('\n');
 }
 
 /** The fix as the public JSON has it. `urgent`: the group has lost capacity, for a reason that is not in doubt. */
 export function writeFix(plan: FixPlan, urgent: boolean): Fix {
-  const whole = takingEffect(plan);
+  const whole = plan.managerEffects ? plan : takingEffect(plan);
   const { changes, cost, checked = [], notChecked = [] } = whole;
   const sideEffects = sideEffectsOf(whole);
-  const now = urgent ? nowOf(plan) : undefined;
+  const now = urgent && !plan.managerEffects ? nowOf(plan) : undefined;
   return {
     summary: distinct([whole.summary, ...sideEffects.map(({ sentence }) => sentence)]).join(' '),
     snippet: snippetOf(whole),

@@ -1,6 +1,8 @@
 import type { AwsCall } from './aws-calls.js';
+import type { Change } from './change.js';
 import type { Hook } from './group.js';
 import type { CountedBlock, Rekeying } from './list-shift.js';
+import type { Manager } from './manager.js';
 
 /** true is a bare flag, an array is several words, an object is JSON, and undefined is left out. */
 export type CommandOptions = Record<string, string | number | true | readonly string[] | object | undefined>;
@@ -17,6 +19,13 @@ interface Kinds {
   link: { url: string };
   /** Statements to add to an IAM policy or a key policy. */
   policy: { statements: object[] };
+
+  // For a group's manager.
+  /** A command of a tool such as eksctl. */
+  run: { words: string[]; options: CommandOptions };
+  /** Makes an EKS node group like the one that owns the group, with these changes. */
+  'copy-node-group': { manager: Manager; changes: Change[] };
+  'update-compute-environment': { manager: Manager; changes: Change[] };
 
   // Edits of code that set no setting.
   /** Makes the group name its template's newest version, by number. `ifPinned`: its code may do so already. */

@@ -52,6 +52,8 @@ export interface Group extends Fields<'group'> {
   warmPool?: { state?: string; size?: number };
   reservations?: GroupReservations;
   serviceRole?: string;
+  /** The principal of the one service that may change it. */
+  operator?: string;
   tags: Tags;
   /** The keys of the tags that instances inherit. */
   propagatedTagKeys: string[];

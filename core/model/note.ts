@@ -1,5 +1,6 @@
 import type { CauseId } from './cause-ids.js';
 import type { Change } from './change.js';
+import type { ManagedBy } from './manager.js';
 
 /** error: capacity or a deploy is lost. */
 export type Severity = 'error' | 'warning' | 'info';
@@ -17,6 +18,8 @@ export interface Subject {
   file?: string;
   address?: string;
   line?: number;
+  /** The service or tool that owns the group. Absent for a group of the user's own. */
+  managedBy?: ManagedBy;
 }
 
 export type NoteFacts = Record<string, string | number | boolean | string[] | number[] | undefined>;

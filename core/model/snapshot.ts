@@ -4,6 +4,7 @@ import { type Fact, type FactsById, ifKnown, notRead } from './fact.js';
 import type { Activity, Group, Hook, Scaler } from './group.js';
 import type { Launch, LaunchSettings } from './launch.js';
 import type { ListShift } from './list-shift.js';
+import { type Manager, managerOf } from './manager.js';
 import type { Subject } from './note.js';
 import { nothingObserved, type Observed } from './observed.js';
 import type { Price } from './prices.js';
@@ -155,4 +156,11 @@ export function groupOf(snapshot: Snapshot): Group | undefined {
 /** Whether the snapshot is of code that has yet to be deployed. */
 export function isBeforeDeploy(snapshot: Snapshot): boolean {
   return snapshot.origin === 'plan' || snapshot.origin === 'template';
+}
+
+/** The group's manager, if it has one. Code chooses a group's name itself, so there the name is no mark. */
+export function managerIn(snapshot: Snapshot): Manager | undefined {
+  const { group: name, address } = snapshot.subject;
+  const { tags, operator } = groupOf(snapshot) ?? {};
+  return managerOf(isBeforeDeploy(snapshot) ? { tags } : { name, address, tags, operator });
 }

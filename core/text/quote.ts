@@ -43,6 +43,11 @@ function optionWords(name: string, value: CommandOptions[string]): string[] {
   return [`--${name}`, ...words.map(shellWord)];
 }
 
+export function toolCommand(words: readonly string[], options: CommandOptions): string {
+  const flags = Object.entries(options).flatMap(([name, value]) => optionWords(name, value));
+  return [...words.map(shellWord), ...flags].join(' ');
+}
+
 /** An AWS CLI command in the subject's Region: `awsCommand(subject, 'ec2 describe-images', { 'image-ids': id })`. */
 export function awsCommand(subject: Subject, operation: string, options: CommandOptions = {}): string {
   const words = Object.entries({ ...options, region: subject.region }).flatMap(([name, value]) =>

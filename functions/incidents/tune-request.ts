@@ -3,7 +3,7 @@ import { recommendWaits } from '../../core/diagnosis/waits.js';
 import { ifKnown } from '../../core/model/fact.js';
 import type { Note } from '../../core/model/note.js';
 import { isActive } from '../../core/model/refresh.js';
-import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
+import { groupOf, managerIn, type Snapshot } from '../../core/model/snapshot.js';
 import type { Instant } from '../../core/model/time.js';
 import { tuningOf } from '../../core/model/tuning.js';
 import type { Config } from '../../core/stack/config.js';
@@ -40,6 +40,7 @@ export function tuneRequest(
   const group = groupOf(snapshot);
   const mode = tuningOf(group?.tags, config.tuning);
   if (!group || group.deleting || mode === 'off' || isLeftOut(group.name, group, config)) return undefined;
+  if (managerIn(snapshot)) return undefined;
   // Without its history or its hooks the calculator falls back on defaults, which must not replace measured values.
   if (snapshot.activities.state !== 'known' || snapshot.hooks.state !== 'known') return undefined;
 

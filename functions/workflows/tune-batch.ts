@@ -3,11 +3,13 @@ import * as z from 'zod/mini';
 import { toGroup } from '../../account/gather/group.js';
 import { raiseWait } from '../../account/raise-wait.js';
 import type { Group } from '../../core/model/group.js';
+import { managerOf } from '../../core/model/manager.js';
 import type { Observed } from '../../core/model/observed.js';
 import { TAGS, tagValue } from '../../core/model/tags.js';
 import { type Instant, SECOND } from '../../core/model/time.js';
 import { tuningOf } from '../../core/model/tuning.js';
 import { TIMEOUT_SECONDS } from '../../core/stack/config.js';
+import { whyNotTuned } from '../../core/text/manager-words.js';
 import { keyPath, parameterPath } from '../../core/timing/parameters.js';
 import { groupSlot, update } from '../aws/store.js';
 import type { GroupRecord } from '../incidents/record.js';
@@ -66,9 +68,12 @@ async function tuneGroup(services: TuneServices, body: string, deadline: Instant
   const { group, parameters, raise } = request;
   // The tag is read here and not taken from the message: it may have been removed since.
   const [found] = await services.account.AutoScalingGroups({ group });
-  const tags = found && toGroup(found).tags;
+  const live = found && toGroup(found);
+  const tags = live?.tags;
   const mode = tuningOf(tags, services.config.tuning);
   if (mode === 'off') return;
+  const manager = live && managerOf(live);
+  if (manager) return services.monitor.failed('A group was not tuned', whyNotTuned(manager));
   if (raise && mode === 'apply') await applyRaise(services, group, raise);
   if (Object.keys(parameters).length === 0) return;
   await publishParameters(services, parameterPath(group), parameters, deadline);

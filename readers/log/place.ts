@@ -22,11 +22,14 @@ const GROUP = new RegExp(
     String.raw`Still\swaiting\sfor\s"([^"\n\t]{1,255})"\sinstances`,
     String.raw`found\sfor\sAuto\sScaling\sgroup ([^\s",;]{0,254}[^\s".,;])`,
     String.raw`\b(eks-[\w-]{1,200}-[\da-f]{4}-[\da-f]{12})\b`,
+    String.raw`\b(awseb-e-\w{1,20}-(?:immutable-)?stack-AWSEBAutoScalingGroup-\w{1,20})\b`,
+    String.raw`\b(AWSBatch-[\w-]{1,128}-asg-[\da-f-]{7,35}[\da-f])\b`,
+    String.raw`\b(CodeDeploy_[\w-]{1,100}_d-[A-Z\d]{9})\b`,
     String.raw`--auto-scaling-group-names?[ =]["']?([\w.-]{1,255})(?=["'\s]|$)`,
   ].join('|'),
   'm',
 );
-const GROUP_HINT = /caling\s?group|waiting\s(?:up|for\s")|eks-|-group-name/i;
+const GROUP_HINT = /caling\s?group|waiting\s(?:up|for\s")|eks-|AWSBatch-|CodeDeploy_|-group-name/i;
 
 const ARN = /\barn:aws[a-z-]{0,10}:(?:autoscaling|cloudformation):([a-z]{2,4}(?:-[a-z]{3,12}){1,2}-\d):(\d{12}):/;
 const REGION = /(?:"region": ?"|--region[ =])([a-z]{2,4}(?:-[a-z]{3,12}){1,2}-\d)\b/;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MANAGER_IDS } from '../../core/model/manager.js';
 import type { Note } from '../../core/model/note.js';
 import { EFFECTS } from '../../core/model/note.js';
 
@@ -42,6 +43,7 @@ const subject = z
     file: z.string(),
     address: z.string(),
     line: z.number(),
+    managedBy: z.string().describe(`Who owns the group: ${MANAGER_IDS.join(', ')}. Absent for a group of your own.`),
   })
   .partial();
 

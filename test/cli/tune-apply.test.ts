@@ -1,7 +1,8 @@
 import { describe, expect, it, vi } from 'vitest';
 import { embeddedAccount } from '../../account/saved.js';
-import { answers, failed, hook, launched, refresh } from '../support/account.js';
+import { answers, failed, group, hook, launched, refresh } from '../support/account.js';
 import { cli } from '../support/cli.js';
+import { MARKS } from '../support/managed.js';
 
 const live = vi.hoisted(() => ({ answers: {}, writes: [] }));
 vi.mock('../../account/live-account.js', () => ({ liveAccount: () => embeddedAccount(() => live.answers) }));
@@ -47,6 +48,7 @@ describe('tune --apply', () => {
     ['with no terminal', [], {}, 2, 'Add --yes'],
     ['on saved answers', ['--yes', '--from', 'saved'], {}, 2, "cannot be used with option '--from"],
     ['during a refresh', ['--yes'], { InstanceRefreshes: [refresh()] }, 2, 'an instance refresh is running'],
+    ['for a managed group', ['--yes'], { AutoScalingGroups: [group(MARKS.eks)] }, 0, 'changed: EKS manages this group'],
     ['without evidence', ['--yes'], { Activities: slow }, 0, 'Nothing changed'],
   ])('writes nothing %s', async (_name, flags, keys, code, words) => {
     const { exit, stderr } = await apply(flags, { keys });

@@ -6,6 +6,7 @@ import { diagnose } from '../../core/diagnosis/diagnose.js';
 import { nothingObserved } from '../../core/model/observed.js';
 import { emptySnapshot } from '../../core/model/snapshot.js';
 import { ACCOUNT, answers, NOW, REGION } from './account.js';
+import { expectNoDirectEdit, MANAGED_TAGS } from './managed.js';
 
 /** Gathers and judges "shop" in a sound account with these keys replaced. */
 export function lookAt(keys = {}, { observed = {}, dialect = 'terraform', now = NOW } = {}) {
@@ -32,9 +33,20 @@ async function snapshotOf({ message, account, observed, dialect = 'terraform', s
   return { ...emptySnapshot('text', {}, dialect), observed: { ...nothingObserved(), failures: [{ message }] } };
 }
 
+/** The same case as an EKS node group. Pasted text has only the name to show that. */
+function asManaged(snapshot) {
+  const { group, subject } = snapshot;
+  if (group.state !== 'known') {
+    return { ...snapshot, subject: { ...subject, group: 'eks-workers-0ac9f1d4-5cd5-e742-f5c1-7349cebde323' } };
+  }
+  const tags = { ...group.value.tags, ...MANAGED_TAGS.eks };
+  return { ...snapshot, group: { ...group, value: { ...group.value, tags } } };
+}
+
 /**
  * One cause's table of cases. Each `finds` case must give its note, matching `note` and `mail`, and passing
  * `check(note, diagnosis)`; every edit that it suggests must then clear it and raise no new error.
+ * On a managed group, no fix of it may be a direct edit.
  * `codeOnly` marks a case whose edits are for the code alone, and so clear nothing in the account.
  * Each `silent` case is a near miss that must not give the note.
  */
@@ -55,6 +67,7 @@ export function causeSuite(id, { finds, silent }) {
       if (note.severity !== 'info') expect(note.fixes).not.toEqual([]);
       expect(JSON.stringify([note.headline, note.evidence, note.fixes])).not.toMatch(/undefined|NaN|\[object/);
       given.check?.(note, diagnosis);
+      for (const one of diagnose(asManaged(snapshot), NOW).notes) if (one.subject.managedBy) expectNoDirectEdit(one);
 
       for (const { changes } of note.fixes.filter((fix) => fix.changes.length > 0 && !given.codeOnly)) {
         const after = diagnose(applyChanges(snapshot, changes, NOW), NOW).notes;

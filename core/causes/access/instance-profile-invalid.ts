@@ -33,6 +33,7 @@ function createFix(profile: string | undefined): FixDraft {
 }
 
 const LIST_FIX: FixDraft = {
+  advises: 'instanceProfile',
   summary: 'Name an instance profile that exists, not a role. This lists them.',
   actions: [aws('iam list-instance-profiles', { query: 'InstanceProfiles[].[InstanceProfileName,Arn]' })],
 };
@@ -139,6 +140,7 @@ export const instanceProfileInvalid = {
         fixes: [
           {
             ...LIST_FIX,
+            advises: 'instanceProfile',
             summary:
               "Put only the profile's name in the name field, or its exact ARN in the ARN field. This lists both.",
           },

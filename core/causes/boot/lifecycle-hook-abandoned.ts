@@ -22,7 +22,7 @@ const CODE_DEPLOY_TIMEOUT =
 function timeoutAdvice(said: Said, snapshot: Snapshot, hook: Hook | undefined): Pick<Finding, 'evidence' | 'fixes'> {
   if (hook && isCodeDeployHook(hook)) {
     const summary = 'See whether a deployment group still lists this hook. If none does, remove the hook.';
-    return { evidence: [CODE_DEPLOY_TIMEOUT], fixes: [{ summary }] };
+    return { evidence: [CODE_DEPLOY_TIMEOUT], fixes: [{ summary, advises: 'hookHeartbeat' }] };
   }
   const lost = lostLaunch(said, snapshot);
   const fromPool = lost !== undefined && leavesWarmPool(lost);

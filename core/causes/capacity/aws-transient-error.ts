@@ -55,7 +55,7 @@ export const awsTransientError = {
         },
         launchCallFix(
           snapshot,
-          'If every launch fails, go back to the last template version that worked. Give AWS Support the request id from CloudTrail.',
+          'If every launch fails, undo the last change to what is launched. Give AWS Support the request id from CloudTrail.',
         ),
       ],
     };

@@ -38,6 +38,7 @@ function fallBackFix({ ids, resourceGroups, capacityTypes }: GroupReservations):
   const notChecked = ['free capacity'];
   if (capacityTypes.length > 0) {
     return {
+      advises: 'capacityReservation',
       summary: `Add on-demand as the last capacity type of the group's distribution segment. ${effect}`,
       notChecked,
     };
@@ -64,6 +65,7 @@ function untargetFix(snapshot: Snapshot, id: string | undefined): FixDraft {
   if (ofGroup) return fallBackFix(ofGroup);
   const own = targeting(snapshot).filter((target) => target.id === id);
   return {
+    advises: 'capacityReservation',
     summary:
       'Stop targeting the one reservation, or target a reservation group. Instances that do not fit then run as ordinary On-Demand. This does not work for a Capacity Block.',
     changes: own.map(({ of }) => ({ setting: 'capacityReservation', of, from: id ?? null, to: null })),
@@ -92,7 +94,10 @@ function notStarted(label: string, evidence: string): Finding {
     evidence: [evidence],
     outlook: 'may-clear',
     fixes: [
-      { summary: 'Keep the group at 0 until the reservation starts. Let a scheduled action raise its size then.' },
+      {
+        advises: 'minSize',
+        summary: 'Keep the group at 0 until the reservation starts. Let a scheduled action raise its size then.',
+      },
     ],
   };
 }
@@ -113,7 +118,10 @@ function obstacle(snapshot: Snapshot, id: string, reservation: Reservation, now:
     return {
       headline: `${label} is only for ${instanceType}`,
       evidence: [`The group launches ${listed(types)}.`],
-      fixes: [{ summary: `Launch ${instanceType}, the type that you pay for already.` }, untarget],
+      fixes: [
+        { advises: 'instanceTypes', summary: `Launch ${instanceType}, the type that you pay for already.` },
+        untarget,
+      ],
     };
   }
   if (available === 0) {
@@ -158,6 +166,7 @@ function faultOfAll(snapshot: Snapshot, ids: string[], now: Instant): Finding | 
     facts: { reservation: usable[0] },
     fixes: [
       {
+        advises: 'subnets',
         summary: `Launch only in ${listed(served)}.`,
         changes: to.length > 0 ? [{ setting: 'subnets', from, to }] : [],
       },

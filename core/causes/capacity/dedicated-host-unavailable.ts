@@ -11,6 +11,7 @@ import { LAUNCH_FAULT } from '../traits.js';
 
 function sharedHardwareFix(snapshot: Snapshot): FixDraft {
   return {
+    advises: 'tenancy',
     summary: 'Use shared (default) tenancy, if your licenses and rules allow it. It needs no host and costs less.',
     changes: snapshot.launch.sources.flatMap(({ key, settings }): Change[] => {
       const from = ifKnown(settings)?.tenancy ?? 'default';
@@ -22,6 +23,7 @@ function sharedHardwareFix(snapshot: Snapshot): FixDraft {
 function hostFixes(type: string | undefined, zone: string | undefined): FixDraft[] {
   return [
     {
+      advises: 'tenancy',
       summary:
         'Set host tenancy and a host resource group in the launch template. License Manager then allocates hosts as they are needed.',
     },

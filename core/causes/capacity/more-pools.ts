@@ -1,6 +1,7 @@
 import { ifKnown } from '../../model/fact.js';
 import { allTypes, capabilitiesOf, isLaunchKnown, noLongerUses, zonesOf } from '../../model/launch-facts.js';
 import { distinctBy } from '../../model/lists.js';
+import { sizeOwnerOf } from '../../model/manager.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { listed, sizeOf } from '../../text/words.js';
 import type { FixDraft, Said } from '../cause.js';
@@ -57,9 +58,17 @@ export function poolEvidence(snapshot: Snapshot): string[] {
 
 export function addTypesFix(snapshot: Snapshot, types: readonly string[]): FixDraft[] {
   if (snapshot.launch.sources.some((source) => source.matchingTypes)) {
-    return [{ summary: "Widen the group's instance requirements: allow more vCPUs, memory or CPU manufacturers." }];
+    return [
+      {
+        advises: 'instanceTypes',
+        summary: "Widen the group's instance requirements: allow more vCPUs, memory or CPU manufacturers.",
+      },
+    ];
   }
-  const general = { summary: 'Give the group more types of the same size, in a mixed instances policy.' };
+  const general: FixDraft = {
+    advises: 'instanceTypes',
+    summary: 'Give the group more types of the same size, in a mixed instances policy.',
+  };
   const [use] = types.flatMap((type) => usesOf(snapshot, type));
   const original = use && capabilitiesOf(snapshot, use.type);
   if (!use || !original) return [general];
@@ -71,7 +80,7 @@ export function addTypesFix(snapshot: Snapshot, types: readonly string[]): FixDr
       source.ref.kind === 'configuration' ? 'move to a launch template' : 'remove the Spot options from the template';
     return [
       ...replaceTypesFix(snapshot, [use]),
-      { summary: `To use several types at once, ${first} and add a mixed instances policy.` },
+      { advises: 'instanceTypes', summary: `To use several types at once, ${first} and add a mixed instances policy.` },
     ];
   }
 
@@ -81,14 +90,15 @@ export function addTypesFix(snapshot: Snapshot, types: readonly string[]): FixDr
     .filter((one) => !allTypes(snapshot).includes(one.name) && (original.burstable || !one.burstable));
   // A larger type costs more, so it is offered only when there are few of the same size.
   const equal = near.filter((one) => sizeOf(one) === sizeOf(original));
-  const added = (equal.length > 1 ? equal : near).slice(0, MOST_ADDED_TYPES);
+  const needsOneSize = sizeOwnerOf(groupOf(snapshot)) === 'cluster-autoscaler';
+  const added = (equal.length > 1 || needsOneSize ? equal : near).slice(0, MOST_ADDED_TYPES);
   if (added.length === 0) return [general];
   const sameSize = added.every((one) => sizeOf(one) === sizeOf(original));
   const names = listed(added.map((one) => (sameSize ? one.name : `${one.name} (${sizeOf(one)})`)));
   const size = sameSize ? `The size stays ${sizeOf(original)}.` : `${type} has ${sizeOf(original)}.`;
   const summary = `Let the group also launch ${names}. ${size}`;
   if (groupOf(snapshot)?.weighted)
-    return [{ summary: `${summary} Give each type a weight.`, rivals, checked, notChecked }];
+    return [{ advises: 'instanceTypes', summary: `${summary} Give each type a weight.`, rivals, checked, notChecked }];
   const from = source?.overrideTypes ?? [type];
   const to = [...from, ...added.map(({ name }) => name)];
   return [{ summary, changes: [{ setting: 'instanceTypes', of: source?.key, from, to }], rivals, checked, notChecked }];
@@ -108,7 +118,7 @@ export function addZonesFix(snapshot: Snapshot, said: Said): FixDraft[] {
   if (!group || added.length === 0) {
     const where =
       advised.length > 0 ? `${listed(advised, 6, 'or')}. AWS said that it had capacity there` : 'another zone';
-    return [{ summary: `Give the group a subnet in ${where}.` }];
+    return [{ advises: 'subnets', summary: `Give the group a subnet in ${where}.` }];
   }
   return [
     {

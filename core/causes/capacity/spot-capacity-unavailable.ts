@@ -36,7 +36,7 @@ export function onDemandFix(snapshot: Snapshot): FixDraft {
   const desired = group ? capacityOf(group).desired : 0;
   const base = mixed?.onDemandBase ?? 0;
   if (!mixed || desired <= base)
-    return { summary: 'Launch On-Demand Instances until Spot works again. They cost more.' };
+    return { advises: 'onDemandBase', summary: 'Launch On-Demand Instances until Spot works again. They cost more.' };
   return {
     summary: `Set the On-Demand base capacity to ${desired} until Spot works again.`,
     unpriced: 'That costs more.',

@@ -158,6 +158,7 @@ function inCdkWarning(message: string): Finding {
     ],
     fixes: [
       {
+        advises: 'desiredCapacity',
         summary:
           'Remove desiredCapacity, and set minCapacity to the smallest size that you need. A deploy then does not change the size.',
       },

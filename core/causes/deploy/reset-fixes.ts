@@ -16,6 +16,7 @@ export function leaveSizeOutFixes({ dialect, origin }: Snapshot, written: number
     ? `${nameIn(dialect, 'desiredCapacity', 'group')} from the code`
     : 'the desired capacity from the deploy';
   const remove: FixDraft = {
+    advises: 'desiredCapacity',
     summary: `Remove ${where}. A deploy then does not change the size, and a new group starts at its minimum.`,
     changes: tool ? [{ setting: 'desiredCapacity', from: written ?? null, to: null }] : [],
     // No edit changes a live group's history, or a pasted plan.

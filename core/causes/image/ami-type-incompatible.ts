@@ -66,10 +66,11 @@ function imageFix(reason: Reason, image: Partial<Image>): FixDraft {
       ],
     };
   }
-  if (reason === 'boot mode') return { summary: 'Keep the type, and use an image whose boot mode is uefi-preferred.' };
+  if (reason === 'boot mode')
+    return { advises: 'imageId', summary: 'Keep the type, and use an image whose boot mode is uefi-preferred.' };
   return image.virtualization === 'hvm'
-    ? { summary: 'Use a type of a current generation. All of them run hvm images.' }
-    : { summary: 'Use the hvm release of the image. No current type runs a paravirtual one.' };
+    ? { advises: 'instanceTypes', summary: 'Use a type of a current generation. All of them run hvm images.' }
+    : { advises: 'imageId', summary: 'Use the hvm release of the image. No current type runs a paravirtual one.' };
 }
 
 /** The limits that only a message shows. */
@@ -77,7 +78,7 @@ function refusedByImage(snapshot: Snapshot, message: string, type = 'this instan
   const finding = (headline: string, evidence: string, summary: string): Finding => ({
     headline,
     evidence: [evidence],
-    fixes: [...goBackFix(snapshot, snapshot.launch.sources), { summary }],
+    fixes: [...goBackFix(snapshot, snapshot.launch.sources), { summary, advises: 'template' }],
   });
   if (BY_OWNER.test(message)) {
     return finding(
@@ -172,7 +173,10 @@ export const amiTypeIncompatible = {
     if (wasCompared(snapshot, TRAITS[reason])) return undefined;
     const faulty = usesOf(snapshot, instanceType);
     const mayBeArm = image.bootMode === 'uefi' && !wasCompared(snapshot, 'architecture');
-    const armFix = { summary: 'If the image is arm64, use its x86_64 release, or a Graviton type.' };
+    const armFix: FixDraft = {
+      advises: 'imageId',
+      summary: 'If the image is arm64, use its x86_64 release, or a Graviton type.',
+    };
     return {
       headline: headlineOf(instanceType ?? 'the instance type', reason, image),
       evidence: mayBeArm

@@ -27,6 +27,7 @@ function otherImageFix(snapshot: Snapshot, faulty: readonly TypeUse[], architect
   const image = architecture ? `an image built for ${architecture}` : "an image built for the type's architecture";
   const types = listed(distinct(faulty.map(({ type }) => type)), 3) || 'the type';
   return {
+    advises: 'imageId',
     summary: affectsOnlySomeTypes(snapshot, faulty)
       ? `To keep ${types}, give that override its own launch template, with ${image}.`
       : `Keep ${types}, and use ${image}. If a search picks the image, filter it by architecture.`,
@@ -37,11 +38,13 @@ function findTypeFix(architecture: string | undefined, imageId: string | undefin
   if (architecture === undefined) {
     const options = { 'image-ids': imageId ?? 'IMAGE_ID', query: 'Images[].Architecture' };
     return {
+      advises: 'instanceTypes',
       summary: "Use a type of the image's architecture. This shows which that is.",
       actions: [aws('ec2 describe-images', options)],
     };
   }
   return {
+    advises: 'instanceTypes',
     summary: `Keep the image, and use ${KINDS[architecture] ?? `a type that runs ${architecture}`}. This lists them.`,
     actions: [
       aws('ec2 describe-instance-types', {

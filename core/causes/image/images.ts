@@ -103,6 +103,7 @@ export function imageFinding(
 export function otherImageFix(uses: readonly ImageUse[]): FixDraft {
   const kind = uses[0]?.source.ref.kind === 'configuration' ? 'launch configuration' : 'launch template version';
   return {
+    advises: 'imageId',
     summary: `Name another image in a new ${kind}. This lists the account's five newest.`,
     actions: [
       aws('ec2 describe-images', {

@@ -17,8 +17,9 @@ function compareFix(snapshot: Snapshot): FixDraft {
   const [source] = snapshot.launch.sources;
   const summary = "Correct the parameter that AWS's message names, in a new version of the template.";
   const [good, bad] = source ? [lastGoodVersion(snapshot, source)?.version, versionOf(source)] : [];
-  if (!source?.ref.id || !good || !bad) return { summary };
+  if (!source?.ref.id || !good || !bad) return { summary, advises: 'template' };
   return {
+    advises: 'template',
     summary: `${summary} This shows the version that worked and the one that fails.`,
     actions: [
       aws('ec2 describe-launch-template-versions', {
@@ -74,7 +75,7 @@ export const launchTemplateInvalid = {
       headline: SPOT_IN_MIXED.headline({}),
       evidence: [`${capitalised(sourceLabel(spot.source))} sets the market type to spot.`],
       facts: { launchTemplate: spot.source.key },
-      fixes: [{ summary: SPOT_IN_MIXED.advice }],
+      fixes: [{ summary: SPOT_IN_MIXED.advice, advises: 'template' }],
     };
   },
 
@@ -92,7 +93,9 @@ export const launchTemplateInvalid = {
         'EC2 checks few parameters when a template is saved, so the fault shows only when it is used.',
       ],
       fixes: [
-        fault ? { summary: fault.advice, changes: fault.changes?.(snapshot) } : compareFix(snapshot),
+        fault
+          ? { summary: fault.advice, advises: 'template', changes: fault.changes?.(snapshot) }
+          : compareFix(snapshot),
         ...goBackFix(snapshot, sources),
       ],
     };

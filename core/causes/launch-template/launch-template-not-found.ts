@@ -12,6 +12,7 @@ import { LAUNCH_FAULT } from '../traits.js';
 function listVersionsFix(template = 'TEMPLATE_ID'): FixDraft {
   const byId = template.startsWith('lt-') || template === 'TEMPLATE_ID';
   return {
+    advises: 'templateVersion',
     summary: 'Point the group at a version that exists. This lists them, and fails if the whole template is gone.',
     actions: [
       aws('ec2 describe-launch-template-versions', {
@@ -25,8 +26,9 @@ function listVersionsFix(template = 'TEMPLATE_ID'): FixDraft {
 function recreateFix({ group }: Snapshot): FixDraft {
   const summary = 'Create the template again, and point the group at it. A new template has a new id.';
   const running = group.state === 'known' && group.value.instances.find(({ state }) => state === 'InService');
-  if (!running) return { summary };
+  if (!running) return { summary, advises: 'templateVersion' };
   return {
+    advises: 'templateVersion',
     summary: `${summary} This recovers the settings of a running instance.`,
     actions: [aws('ec2 get-launch-template-data', { 'instance-id': running.id })],
   };
@@ -38,9 +40,14 @@ function missing(snapshot: Snapshot, sources: Source[], values: Values, evidence
   const version = values.version ?? (source && versionOf(source));
   const template = launchTemplate ? `launch template ${quoted(launchTemplate)}` : 'the launch template';
   const label = source ? sourceLabel(source) : version ? `version ${version} of ${template}` : template;
-  const fixes =
+  const fixes: FixDraft[] =
     source?.ref.kind === 'configuration'
-      ? [{ summary: 'Create a launch template with the same settings, and point the group at it.' }]
+      ? [
+          {
+            advises: 'templateVersion',
+            summary: 'Create a launch template with the same settings, and point the group at it.',
+          },
+        ]
       : // $Latest and $Default always stand for some version, so without a number the whole template is gone.
         [...(version ? [...goBackFix(snapshot, sources), listVersionsFix(launchTemplate)] : []), recreateFix(snapshot)];
   return {

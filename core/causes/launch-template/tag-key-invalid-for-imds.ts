@@ -34,7 +34,10 @@ function refused(snapshot: Snapshot, users: ReadSource[], keys: string[], eviden
     'Turn tags in instance metadata off. Software that reads its tags there must call DescribeTags instead.';
   // A launch configuration has no such setting, and follows the account's default.
   const turnOff = sources.some(({ ref }) => ref.kind === 'configuration')
-    ? { summary: "Move to a launch template with metadata tags disabled, or turn the account's default off." }
+    ? {
+        advises: 'metadataTags' as const,
+        summary: "Move to a launch template with metadata tags disabled, or turn the account's default off.",
+      }
     : { summary, changes };
   const example = key && !RESERVED.includes(key) ? `, for example to ${quoted(key.replace(FORBIDDEN, '_'))}` : '';
   const isKubernetes = keys.some((one) => /kubernetes\.io\/|k8s\.io\//.test(one));
@@ -45,7 +48,9 @@ function refused(snapshot: Snapshot, users: ReadSource[], keys: string[], eviden
     // Kubernetes finds its nodes by these keys, so they cannot be renamed.
     fixes: [
       turnOff,
-      ...(isKubernetes ? [] : [{ summary: `Rename the tag${example}, or do not put it on the instances.` }]),
+      ...(isKubernetes
+        ? []
+        : [{ advises: 'template' as const, summary: `Rename the tag${example}, or do not put it on the instances.` }]),
     ],
     partial: affectsOnlySomeSources(snapshot, sources),
   };

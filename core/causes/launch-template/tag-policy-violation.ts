@@ -53,6 +53,7 @@ export const tagPolicyViolation = {
       ],
       fixes: [
         {
+          advises: 'template',
           summary: `Give ${tagKey ? tag : 'the tag'} a value that the policy allows. This shows the policy.`,
           actions: [
             aws('organizations describe-effective-policy', {

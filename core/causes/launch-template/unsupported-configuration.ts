@@ -50,6 +50,7 @@ const namesOf = (uses: readonly Use[]): string => listed(distinct(uses.map(({ ty
 function offeredFix(type: string | undefined, lead: string): FixDraft {
   const size = type?.match(/\.(nano|micro|small|medium|\d*x?large)$/)?.[1];
   return {
+    advises: 'instanceTypes',
     summary: `${lead} a type that the Region offers. This lists them.`,
     actions: [
       aws('ec2 describe-instance-type-offerings', {
@@ -108,6 +109,7 @@ function suspects(snapshot: Snapshot, { values }: Said): { what: string; fix: Fi
   const architecture = {
     what: 'The image is built for another CPU architecture than the type: arm64 against x86_64.',
     fix: {
+      advises: 'imageId' as const,
       summary: "If the image's architecture is not the type's, change one of them. This shows the image's.",
       actions: [
         aws('ec2 describe-images', {
@@ -123,11 +125,15 @@ function suspects(snapshot: Snapshot, { values }: Said): { what: string; fix: Fi
   };
   const optimization = {
     what: 'EBS optimization is on for a type that does not support it, such as t2.',
-    fix: { summary: 'If EBS optimization is on, turn it off. Types that have it by default keep it.' },
+    fix: {
+      advises: 'ebsOptimized' as const,
+      summary: 'If EBS optimization is on, turn it off. Types that have it by default keep it.',
+    },
   };
   const tenancy = {
     what: `The type cannot run with dedicated or host tenancy, which ${dedicated[0] ? `${sourceLabel(dedicated[0].source)} sets` : 'a VPC can also require'}.`,
     fix: {
+      advises: 'tenancy' as const,
       summary: 'If you do not need hardware of your own, use the default tenancy.',
       changes: dedicated.map(
         ({ source, settings }): Change => ({

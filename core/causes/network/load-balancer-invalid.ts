@@ -43,6 +43,7 @@ function targetTypeFix(snapshot: Snapshot, faulty: readonly string[]): FixDraft[
 
 function findAttachmentFix(): FixDraft {
   return {
+    advises: 'targetGroups',
     summary: 'List what is attached. Detach whatever is deleted or in another VPC, then attach a valid one.',
     actions: [aws('autoscaling describe-traffic-sources')],
   };

@@ -17,6 +17,7 @@ function interfacesInTemplates({ launch }: Snapshot): (string | undefined)[] {
 
 function unpinFix(snapshot: Snapshot, id: string | undefined): FixDraft {
   return {
+    advises: 'networkInterface',
     summary:
       'Remove the interface from the launch template, and give the group subnets. Each instance then gets its own address.',
     changes: readSources(snapshot).flatMap(({ source, settings }): Change[] => {
@@ -70,6 +71,7 @@ export const networkInterfaceInUse = {
     const own = groupOf(snapshot)?.instances.some((instance) => instance.id === holder);
     const free: FixDraft = own
       ? {
+          advises: 'minHealthyPercentage',
           summary:
             'Terminate the old instance before the new one launches: use a minimum healthy percentage of 0 and a maximum of 100. The service is down in between.',
         }

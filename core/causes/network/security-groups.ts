@@ -52,6 +52,7 @@ export function dropSecurityGroupsFix(snapshot: Snapshot, ids: readonly string[]
 
 export function chooseSecurityGroupFix(vpc: string | undefined): FixDraft {
   return {
+    advises: 'securityGroups',
     summary: `Name a security group of ${vpc ?? "the subnets' VPC"} instead, by its id. This lists them.`,
     actions: [
       aws('ec2 describe-security-groups', {

@@ -62,7 +62,10 @@ function fixes(snapshot: Snapshot, full: readonly string[]): FixDraft[] {
       ? []
       : [
           ...dropSubnetsFix(snapshot, full),
-          { summary: 'Create a larger subnet and add it to the group. A subnet cannot be resized.' },
+          {
+            advises: 'subnets' as const,
+            summary: 'Create a larger subnet and add it to the group. A subnet cannot be resized.',
+          },
         ]),
   ];
 }

@@ -21,6 +21,7 @@ function chooseSubnetsFix(snapshot: Snapshot): FixDraft {
       .map((fact) => ifKnown(fact)?.vpc)
       .find(Boolean);
   return {
+    advises: 'subnets',
     summary: `Choose the group's subnets from those that exist${vpc ? ` in ${vpc}` : ''}. This lists them.`,
     actions: [
       aws('ec2 describe-subnets', {

@@ -39,6 +39,7 @@ function leaveZonesFix(snapshot: Snapshot, bad: string[], offering: string[], sa
   const instead = offering.length > 0 ? ` Use subnets in ${listed(offering, 6, 'or')}.` : '';
   return [
     {
+      advises: 'subnets',
       summary: `Remove the subnets in ${bad.length > 0 ? listed(bad) : 'that zone'} from the group. The command finds them.${instead}`,
       actions: [
         aws('ec2 describe-subnets', {
@@ -133,6 +134,7 @@ export const typeNotInAz = {
           ? []
           : [
               {
+                advises: 'instanceTypes' as const,
                 summary: 'Or use a type that the zone offers. This lists them.',
                 actions: [
                   aws('ec2 describe-instance-type-offerings', {

@@ -18,10 +18,11 @@ function keepZoneFix(snapshot: Snapshot, zone: string | undefined): FixDraft[] {
   const group = groupOf(snapshot);
   if (zone === undefined) return [];
   const summary = `Launch only in ${zone}. The cost stays the same; the group then depends on that one zone.`;
-  if (!group || !zonesOf(snapshot).includes(zone)) return [{ summary: `${summary} Give the group a subnet there.` }];
+  if (!group || !zonesOf(snapshot).includes(zone))
+    return [{ advises: 'subnets', summary: `${summary} Give the group a subnet there.` }];
   const kept = subnetsIn(snapshot, [zone]);
   if (group.subnets.length > 0 && kept.length === 0)
-    return [{ summary: `${summary} Remove the other zones' subnets.` }];
+    return [{ advises: 'subnets', summary: `${summary} Remove the other zones' subnets.` }];
   const change: Change =
     kept.length > 0
       ? { setting: 'subnets', from: group.subnets, to: kept }
@@ -85,6 +86,7 @@ export const placementGroupAzConflict = {
     const movedOn = zones.length > 0 && failedIn !== undefined && !zones.includes(failedIn);
     if (movedOn || (zones.length === 1 && zones[0] === pinned)) return undefined;
     const findZone: FixDraft = {
+      advises: 'subnets',
       summary: "Find the zone of the placement group's instances, and keep only that zone's subnets.",
       actions: [
         aws('ec2 describe-instances', {

@@ -27,7 +27,7 @@ function addZonesFix(snapshot: Snapshot, missing: number): FixDraft[] {
   const added = distinctBy(elsewhere, ({ zone }) => zone)
     .slice(0, count)
     .map(({ id }) => id);
-  if (!group || added.length < count) return [{ summary }];
+  if (!group || added.length < count) return [{ summary, advises: 'subnets' }];
   const changes: FixDraft['changes'] = [{ setting: 'subnets', from: group.subnets, to: [...group.subnets, ...added] }];
   return [{ summary, changes, checked: ['VPC', 'free addresses'], notChecked: ['routes', 'load balancer zones'] }];
 }

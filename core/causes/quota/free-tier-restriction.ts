@@ -38,6 +38,7 @@ function eligibleTypeFix(snapshot: Snapshot, faulty: TypeUse[]): FixDraft[] {
     .filter(isEligible)
     .map(({ name }) => name);
   const list: FixDraft = {
+    advises: 'instanceTypes',
     summary: fix
       ? 'Or choose from the types that this account may launch.'
       : `Use an eligible type, such as ${listed(usual, 8, 'or')}. This lists the eligible types for this account.`,
@@ -74,7 +75,7 @@ export const freeTierRestriction = {
       return {
         headline: 'an account on the Free plan cannot use this volume type',
         evidence: ['The Free plan limits volume types as well as instance types.'],
-        fixes: [{ summary: 'Use gp3 for each volume in the launch template.' }, PAID_PLAN_FIX],
+        fixes: [{ advises: 'template', summary: 'Use gp3 for each volume in the launch template.' }, PAID_PLAN_FIX],
       };
     }
     const uses = typeUses(snapshot);

@@ -54,7 +54,10 @@ export const refreshCancelled = {
       'Cancelling undoes nothing: instances that were replaced stay, and so do the old ones.',
       'Terraform cancels a running refresh when it updates the group.',
     ],
-    fixes: [diagnoseFix('See how many instances run each version. If they differ, start a new refresh.')],
+    fixes: [
+      diagnoseFix('See how many instances run each version.'),
+      { summary: 'If they run different versions, start a new refresh.' },
+    ],
     severity: 'warning',
   }),
 } satisfies Cause;

@@ -72,5 +72,5 @@ export function goBackFix(snapshot: Snapshot, faulty: readonly Source[]): FixDra
     return [{ summary, changes: backFrom(() => own?.version), actions, notChecked }];
   }
   const lead = actions.length > 0 ? 'Cancel the refresh, and' : 'Until it is corrected,';
-  return [{ summary: `${lead} stay on ${target}.`, actions, notChecked }];
+  return [{ advises: 'templateVersion', summary: `${lead} stay on ${target}.`, actions, notChecked }];
 }

@@ -37,10 +37,11 @@ function showMappingsFix({ launch }: Snapshot): FixDraft {
   const summary = "Correct the mapping that AWS's message names. This shows the mappings.";
   if (ref?.kind === 'configuration') {
     const options = { 'launch-configuration-names': ref.name, query: 'LaunchConfigurations[].BlockDeviceMappings' };
-    return { summary, actions: [aws('autoscaling describe-launch-configurations', options)] };
+    return { summary, advises: 'template', actions: [aws('autoscaling describe-launch-configurations', options)] };
   }
   return {
     summary,
+    advises: 'template',
     actions: [
       aws('ec2 describe-launch-template-versions', {
         ...(ref?.id ? { 'launch-template-id': ref.id } : { 'launch-template-name': ref?.name ?? 'NAME' }),
@@ -91,7 +92,7 @@ export const blockDeviceInvalid = {
       basis: first && 'confirmed',
       fixes: [
         ...(first && fault?.rename && found.length === 1 ? renameFix(snapshot, first, first.volume.device) : []),
-        fault ? { summary: fault.advice } : showMappingsFix(snapshot),
+        fault ? { summary: fault.advice, advises: 'template' } : showMappingsFix(snapshot),
         ...goBackFix(snapshot, sources),
       ],
       partial: affectsOnlySomeSources(snapshot, sources),

@@ -74,7 +74,8 @@ export function enableFix(arn: string, state: string): FixDraft[] {
 
 /** The way round a key that cannot be fixed. */
 export function otherKeyFix({ id, via, volumes }: KeyUse): FixDraft {
-  if (via === 'snapshot') return { summary: 'Use an image or a snapshot that is encrypted with a key that works.' };
+  if (via === 'snapshot')
+    return { advises: 'imageId', summary: 'Use an image or a snapshot that is encrypted with a key that works.' };
   const caution = 'Auto Scaling can always use it, but your own rules may require a customer managed key.';
   if (via !== 'volume') {
     return {

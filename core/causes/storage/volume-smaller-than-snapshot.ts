@@ -110,9 +110,16 @@ export const volumeSmallerThanSnapshot = {
       facts: { size, neededSize: needed },
       fixes: [
         needed
-          ? { summary: `Set ${volume} to ${needed} GiB or more. It is usually the root volume.` }
-          : { summary: `Set ${volume} to the snapshot's size or more. This shows that size.`, actions: [lookUp] },
-        { summary: 'Leave the size out of the mapping. The volume then takes the size of the snapshot.' },
+          ? { advises: 'volumeSize', summary: `Set ${volume} to ${needed} GiB or more. It is usually the root volume.` }
+          : {
+              advises: 'volumeSize',
+              summary: `Set ${volume} to the snapshot's size or more. This shows that size.`,
+              actions: [lookUp],
+            },
+        {
+          advises: 'volumeSize',
+          summary: 'Leave the size out of the mapping. The volume then takes the size of the snapshot.',
+        },
       ],
     };
   },

@@ -28,7 +28,10 @@ export const elbCheckWithoutLoadBalancer = {
       mail: 'advice',
       notChecked: snapshot.origin === 'account' ? [] : ['whether other code attaches a load balancer to the group'],
       fixes: [
-        { summary: 'If the group serves traffic from a load balancer, attach its target group.' },
+        {
+          advises: 'targetGroups',
+          summary: 'If the group serves traffic from a load balancer, attach its target group.',
+        },
         {
           summary: `If it does not, set the health check type to ${to}. The group behaves as it does now.`,
           changes: [{ setting: 'healthCheckType', from, to }],

@@ -42,6 +42,7 @@ export function completeCommand(subject: Subject, hook: Hook | undefined, instan
 
 export function completeHookFix(subject: Subject, hook: Hook | undefined): FixDraft {
   return {
+    advises: 'hookHeartbeat',
     summary:
       "Make this call at the end of the startup script or the hook's handler. Its role needs autoscaling:CompleteLifecycleAction. If nothing uses the hook, remove it.",
     actions: [completeCommand(subject, hook)],

@@ -94,6 +94,7 @@ function noTargetHealthFix(snapshot: Snapshot, byLoadBalancer: boolean, instance
   if (!byLoadBalancer) {
     const command = consoleCommand(instanceId);
     return {
+      advises: 'imageId',
       summary:
         'The instance itself fails its status checks. Read its boot log, and go back to the last image that worked.',
       actions: [command],

@@ -46,8 +46,9 @@ function fixesFor(snapshot: Snapshot, hooks: readonly Hook[], instanceId: string
     launch && leavesWarmPool(launch)
       ? EVERY_BOOT_FIX
       : {
+          advises: 'hookHeartbeat',
           summary:
-            "Make that call at the end of the startup script or the hook's handler. Its role needs autoscaling:CompleteLifecycleAction. If nothing uses the hook, remove it.",
+            "Complete the hook at the end of the startup script or the hook's handler. Its role needs autoscaling:CompleteLifecycleAction. If nothing uses the hook, remove it.",
         },
   ];
 }

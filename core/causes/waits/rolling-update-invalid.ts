@@ -55,8 +55,14 @@ export const rollingUpdateInvalid = {
     headline: "the rolling update's MinInstancesInService is not less than MaxSize",
     evidence: [WHY],
     fixes: [
-      { summary: 'Raise MaxSize to MinInstancesInService plus one. A scaling policy can then also go that high.' },
-      { summary: 'Lower MinInstancesInService to MaxSize minus one. Fewer instances serve during an update.' },
+      {
+        advises: 'maxSize',
+        summary: 'Raise MaxSize to MinInstancesInService plus one. A scaling policy can then also go that high.',
+      },
+      {
+        advises: 'minInstancesInService',
+        summary: 'Lower MinInstancesInService to MaxSize minus one. Fewer instances serve during an update.',
+      },
     ],
   }),
 } satisfies Cause;
