@@ -13,6 +13,8 @@ export interface FixPlan extends FixDraft {
   /** The changes of the notes above, which this fix must not undo. */
   earlier: Change[];
   cost?: Cost;
+  /** A reason not to follow it. It comes last, after the manager's words. */
+  caveat?: string;
   /** Set when the group's manager makes the changes: what its way does. The actions are then the whole snippet. */
   managerEffects?: Effect[];
 }

@@ -28,7 +28,7 @@ export function writeFix(plan: FixPlan, urgent: boolean): Fix {
   const sideEffects = sideEffectsOf(whole);
   const now = urgent && !plan.managerEffects ? nowOf(plan) : undefined;
   return {
-    summary: distinct([whole.summary, ...sideEffects.map(({ sentence }) => sentence)]).join(' '),
+    summary: distinct([whole.summary, ...sideEffects.map(({ sentence }) => sentence), whole.caveat]).join(' '),
     snippet: snippetOf(whole),
     checked,
     notChecked,

@@ -53,7 +53,7 @@ function addedElsewhere({ changes, base }: FixPlan, zone: string): string[] {
 }
 
 function forClusterAutoscaler(plan: FixPlan): FixPlan {
-  const { base, changes, advises, summary } = plan;
+  const { base, changes, advises } = plan;
   if (setsSize(plan)) return advice('Leave the desired capacity to Cluster Autoscaler, which sets it.', plan);
   if (changes.some((change) => addsOtherSize(change, base))) {
     const words = 'Use other types, all with the same vCPUs and memory. Cluster Autoscaler needs types of one size.';
@@ -61,14 +61,15 @@ function forClusterAutoscaler(plan: FixPlan): FixPlan {
   }
   const [zone, ...others] = zonesOf(base);
   if (zone === undefined || others.length > 0) return plan;
-  const pinned = `Its nodes may be in ${zone} alone on purpose, since a pod's volume cannot leave its zone.`;
+  const pinned = `The nodes may be in ${zone} alone on purpose, since a pod's volume cannot leave its zone.`;
   const added = addedElsewhere(plan, zone);
   if (added.length > 0) {
     const second = `Give Cluster Autoscaler a second node group like this one, in ${listed(added, 6, 'or')}.`;
     return { ...advice(`${second} ${pinned}`, plan), checked: plan.checked, notChecked: plan.notChecked };
   }
   const movesZone = advises === 'subnets' || changes.some(({ setting }) => setting === 'subnets');
-  return movesZone ? { ...plan, summary: `${summary} ${pinned} For another zone, add a second node group.` } : plan;
+  const caveat = `${pinned} If so, keep a node group there, and add a second one for another zone.`;
+  return movesZone ? { ...plan, caveat } : plan;
 }
 
 /** A note's fixes, with advice in place of those that would work against the size's owner. */

@@ -20,7 +20,9 @@ import {
   NOW,
   ONE_ZONE,
   SUBNET_A,
+  subnet,
   tags,
+  ZONE_A,
 } from '../../support/account.js';
 import { lookAt } from '../../support/cause-suite.js';
 import { cli, cliJson, folderWith } from '../../support/cli.js';
@@ -181,6 +183,12 @@ describe("the size's owner", () => {
     const adding = (type) => ({ changes: [{ setting: 'instanceTypes', from: ['m5.large'], to: ['m5.large', type] }] });
     expect((await after(AUTOSCALER, adding('m5.xlarge'))).changes).toEqual([]);
     expect(await after(AUTOSCALER, adding('m5a.large'))).toMatchObject(adding('m5a.large'));
+  });
+
+  it('warns last that a move of a node group can strand its volumes', async () => {
+    const account = short({ Tags: [...AUTOSCALER.Tags, ...MARKS.eks.Tags] });
+    const { fixes } = await noteOf({ ...account, Subnets: [subnet(SUBNET_A, ZONE_A)] });
+    expect(fixes[1].summary).toMatch(/create a new node group\..* on purpose, .* a second one for another zone\.$/);
   });
 
   it('keeps its one zone under Cluster Autoscaler, and its user still edits it', async () => {
