@@ -1,5 +1,6 @@
 import { PLATFORMS, type Platform } from '../../core/model/prices.js';
 import type { Image, Subnet, TargetGroup } from '../../core/model/resources.js';
+import { purposeOf } from '../../core/model/subnet-purpose.js';
 import { toInstant } from '../../core/model/time.js';
 import type { Item } from '../account.js';
 import { toVolumes } from './launch-settings.js';
@@ -41,6 +42,7 @@ export function toSubnet(subnet: Item<'Subnets'>): Subnet {
     ipv6Only: subnet.Ipv6Native,
     publicAddresses: subnet.MapPublicIpOnLaunch,
     outpost: subnet.OutpostArn,
+    purpose: purposeOf(subnet.Tags?.find(({ Key }) => Key === 'Name')?.Value ?? ''),
   };
 }
 

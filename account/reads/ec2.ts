@@ -1,4 +1,5 @@
 import type * as aws from '@aws-sdk/client-ec2';
+import { purposeOf } from '../../core/model/subnet-purpose.js';
 import { ReadFailure } from '../read-failure.js';
 import type { FieldsOf } from './fields.js';
 import { all, type ByIds, byId, byIds, isOrUnsaid, read } from './read.js';
@@ -182,7 +183,15 @@ export const EC2_READS = {
       Ipv6Native: 'flag',
       MapPublicIpOnLaunch: 'flag',
       OutpostArn: 'text',
+      Tags: [{ Key: 'text', Value: 'text' }],
     } satisfies FieldsOf<aws.Subnet>,
+    redact: (subnet) => ({
+      ...subnet,
+      Tags: subnet.Tags?.filter(({ Key }) => Key === 'Name').map(({ Key, Value = '' }) => ({
+        Key,
+        Value: purposeOf(Value),
+      })),
+    }),
     select: (items, query: ByIds | { vpc: string }) =>
       items.filter(({ VpcId, SubnetId = '' }) => ('vpc' in query ? VpcId === query.vpc : query.ids.includes(SubnetId))),
   }),

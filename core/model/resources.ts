@@ -61,6 +61,8 @@ export interface Subnet {
   /** Whether instances get a public address by default: a hint that the subnet is public. */
   publicAddresses?: boolean;
   outpost?: string;
+  /** The words in its name that set it apart for one use, such as "database". Empty for an ordinary subnet. */
+  purpose?: string;
 }
 
 export interface SecurityGroup {
