@@ -60,14 +60,23 @@ function isRecent(type: InstanceType): boolean {
 
 const GENERAL_SERIES = ['t', 'c', 'm', 'r'];
 
+/** Such a type is bought for its bandwidth or its EFA, which a plain type of its size lacks. */
+function hasFastNetwork({ name }: InstanceType): boolean {
+  const { series, options } = nameParts(name);
+  return series === 'hpc' || (GENERAL_SERIES.includes(series) && options.includes('n'));
+}
+
 /** Whether the candidate can do the original's kind of work, without hardware that it would only pay for. */
 function sameKindAs(original: InstanceType): (candidate: InstanceType) => boolean {
   const own = nameParts(original.name).series;
-  const leastDisk = isRecent(original) ? original.localDiskGB : 0;
+  // Old general types came with a disk, whether or not it was wanted.
+  const leastDisk = isRecent(original) || !GENERAL_SERIES.includes(own) ? original.localDiskGB : 0;
+  const needsFastNetwork = hasFastNetwork(original);
   return (candidate) => {
     const { name, accelerators, localDiskGB } = candidate;
     const { series } = nameParts(name);
     if (original.accelerators > 0) return series === own && hasLikeAccelerators(original, candidate);
+    if (needsFastNetwork && !hasFastNetwork(candidate)) return false;
     return accelerators === 0 && localDiskGB >= leastDisk && (series === own || GENERAL_SERIES.includes(series));
   };
 }
@@ -105,13 +114,20 @@ function distanceFrom(original: InstanceType): (candidate: InstanceType) => numb
   };
 }
 
+/** What a low price does not make up for. Each drawback outweighs those after it. */
+function drawbacks(original: InstanceType, candidate: InstanceType): number {
+  // A burstable type is cheap because it cannot work all the time.
+  const bursts = candidate.burstable && !original.burstable;
+  // Only Nitro types require ENA. The others give disks and interfaces other names.
+  const leavesNitro = original.ena === 'required' && candidate.ena !== 'required';
+  const isMuchOlder = nameParts(candidate.name).generation < nameParts(original.name).generation - 1;
+  return 4 * Number(bursts) + 2 * Number(leavesNitro) + Number(isMuchOlder);
+}
+
 /** So many of the nearest in size have their price read. With the group's own types, that is one call. */
 const MOST_PRICED = 40;
 
-/**
- * The cheapest first, then those with no price, the closest first. A burstable type is cheap because it
- * cannot work all the time, so it replaces a fixed one only as a last resort.
- */
+/** The cheapest first, then those with no price, the closest first. Types with a drawback come last. */
 function rank(
   snapshot: Snapshot,
   original: InstanceType,
@@ -126,7 +142,7 @@ function rank(
   const rivals = source ? fleetsWith(snapshot, source, original.name, names) : [];
   const costs = new Map(rivals.map((fleet, i) => [names[i], monthlyCost(snapshot, fleet)?.high]));
   const cost = ({ name }: InstanceType): number => costs.get(name) ?? Number.MAX_VALUE;
-  const tier = ({ burstable }: InstanceType): number => (burstable && !original.burstable ? 1 : 0);
+  const tier = (type: InstanceType): number => drawbacks(original, type);
   return { types: closest.toSorted((a, b) => tier(a) - tier(b) || cost(a) - cost(b)), rivals };
 }
 

@@ -40,6 +40,27 @@ describe('a substitute', () => {
     expect(Math.max(...found.map(({ memoryMiB }) => memoryMiB / original.memoryMiB))).toBeLessThan(4.5);
   });
 
+  it('for a storage type keeps its disk, however old it is', () => {
+    const disks = namesFor('d2.xlarge').map((name) => catalogueType(name).localDiskGB);
+    expect(Math.min(...disks)).toBeGreaterThanOrEqual(catalogueType('d2.xlarge').localDiskGB);
+    expect(disks).not.toEqual([]);
+  });
+
+  it.each(['c5n.9xlarge', 'c6gn.large', 'hpc6a.48xlarge'])('for %s has a fast network too', (name) => {
+    expect(familiesFor(name)).not.toEqual([]);
+    expect(familiesFor(name).filter((family) => !/^hpc|\d.*n/.test(family))).toEqual([]);
+  });
+
+  it.each([
+    ['t3.medium', { 't2.medium': 0.04, 'c5.large': 0.08 }, 'c5.large'],
+    ['t3.medium', { 't2.medium': 0.04 }, 't2.medium'],
+    ['m7i.large', { 'm5a.large': 0.08, 'm6a.large': 0.09 }, 'm6a.large'],
+    ['m7i.large', { 'm5a.large': 0.08 }, 'm5a.large'],
+  ])('for %s is far older only as a last resort, among %o', async (type, prices, chosen) => {
+    const fixes = await fixesWhenOnly(type, Object.keys(prices), { PriceList: priceList({ ...prices, [type]: 0.1 }) });
+    expect(swapIn(fixes).changes[0].to).toBe(chosen);
+  });
+
   it('for a tiny type can be the smallest of a family', () => {
     expect(namesFor('t3.nano')).toContain('m5.large');
   });
