@@ -18,7 +18,12 @@ function isError({ cause, finding }: Found): boolean {
   return finding.severity === undefined ? hasTrait(cause.id, 'failsLaunches') : finding.severity === 'error';
 }
 
-/** Whether the fix brings on no new error, and its edit clears the fault. A command can be one step of several. */
+/** An error in some types or zones is worse once the fix has taken the others away. */
+function isNoWorse({ cause, finding }: Found, old: Found): boolean {
+  return cause === old.cause && (finding.partial || !old.finding.partial);
+}
+
+/** Whether the fix brings on no new or wider error, and its edit clears the fault. A command can be one step of several. */
 export function isSound(draft: FixDraft, { own, before, snapshot, now }: Trial): boolean {
   const { changes = [], actions = [], codeOnly } = draft;
   if (codeOnly || (changes.length === 0 && !actions.some(isApplied))) return true;
@@ -26,6 +31,6 @@ export function isSound(draft: FixDraft, { own, before, snapshot, now }: Trial):
   for (const action of actions) applyAction(action, copy);
   return inspectAll(copy, now).every((found) => {
     if (found.cause === own.cause) return changes.length === 0;
-    return !isError(found) || before.some(({ cause }) => cause === found.cause);
+    return !isError(found) || before.some((old) => isNoWorse(found, old));
   });
 }

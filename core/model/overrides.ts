@@ -7,7 +7,7 @@ export interface OverrideEdit {
   after?: Override;
 }
 
-/** A new type takes the place and the weight of one that goes. Any more go last, with the last one's weight. */
+/** A new type takes the place and the weight of one that goes. Any more follow the type before them, with its weight. */
 export function overrideEdits(source: Source | undefined, change: ChangeOf<'instanceTypes'>): OverrideEdit[] {
   const [from, to] = [change.from ?? [], change.to ?? []];
   const old = from.map((type, position) => source?.overrides?.find((one) => one.type === type) ?? { position, type });
@@ -16,7 +16,12 @@ export function overrideEdits(source: Source | undefined, change: ChangeOf<'inst
     const type = to.find((one) => one === before.type) ?? added.shift();
     return { before, after: type === undefined ? undefined : { ...before, type } };
   });
-  return [...edits, ...added.map((type) => ({ after: { position: 0, ...old.at(-1), type } }))];
+  for (const type of added) {
+    const previous = to[to.indexOf(type) - 1];
+    const index = edits.findIndex(({ after }) => after !== undefined && after.type === previous);
+    edits.splice(index + 1, 0, { after: { position: 0, ...(edits[index]?.after ?? old[0]), type } });
+  }
+  return edits;
 }
 
 export function overridesAfter(source: Source | undefined, change: ChangeOf<'instanceTypes'>): Override[] {

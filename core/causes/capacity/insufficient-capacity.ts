@@ -1,5 +1,8 @@
 import { aws } from '../../model/action.js';
+import { ifKnown } from '../../model/fact.js';
 import { capacityOf } from '../../model/group.js';
+import { imageOf } from '../../model/launch-facts.js';
+import type { Platform } from '../../model/prices.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { listed } from '../../text/words.js';
 import type { Cause, Finding, FixDraft, Said } from '../cause.js';
@@ -8,6 +11,7 @@ import { aloneOrInLaunch } from '../shared/call-context.js';
 import { FAILED_ZONE, failedZones, OTHER_ZONES } from '../shared/failed-where.js';
 import { TYPE } from '../shared/patterns.js';
 import { purchaseOf } from '../shared/purchase.js';
+import { usesOf } from '../shared/type-fixes.js';
 import { LAUNCH_FAULT } from '../traits.js';
 import {
   addTypesFix,
@@ -18,23 +22,35 @@ import {
   shortTypes,
 } from './more-pools.js';
 
+/** An image says "SQL Server Web" where a reservation says "Linux with SQL Server Web". */
+function reservationPlatform({ name }: Platform): string {
+  return name.startsWith('SQL Server') ? `Linux with ${name}` : name;
+}
+
 function reserveFix(snapshot: Snapshot, type: string | undefined, zone: string | undefined): FixDraft[] {
   const group = groupOf(snapshot);
   if (!group || group.weighted || !type || !zone || purchaseOf(snapshot) === 'spot') return [];
   const share = Math.ceil(capacityOf(group).desired / Math.max(1, group.zones.length));
+  const source = usesOf(snapshot, type)[0]?.source;
+  const platform = source && imageOf(snapshot, source)?.platform;
+  const tenancy = (source && ifKnown(source.settings)?.tenancy) || 'default';
+  if (tenancy === 'host') return [];
+  const summary =
+    'If this keeps happening, reserve capacity when it is available again. You pay the On-Demand price until you cancel it, even when it is unused.';
+  // Instances use a reservation only if its platform and tenancy are theirs. Otherwise both are billed.
   return [
     {
-      summary:
-        'If this keeps happening, reserve capacity when it is available again. You pay for it even when it is unused. For Windows or another paid operating system, change the platform.',
+      summary: platform ? summary : `${summary} For PLATFORM, write the image's PlatformDetails, such as Linux/UNIX.`,
       actions: [
         aws('ec2 create-capacity-reservation', {
           'instance-type': type,
-          'instance-platform': 'Linux/UNIX',
+          'instance-platform': platform ? reservationPlatform(platform) : 'PLATFORM',
+          tenancy: tenancy === 'default' ? undefined : tenancy,
           'availability-zone': zone,
           'instance-count': Math.max(1, share),
         }),
       ],
-      notChecked: ["the image's platform", 'price'],
+      notChecked: ['price'],
     },
   ];
 }

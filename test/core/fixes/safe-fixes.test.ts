@@ -8,6 +8,7 @@ import { noteParagraphs } from '../../../core/text/note-text.js';
 import {
   failed,
   group,
+  image,
   instances,
   mixed,
   NOW,
@@ -181,4 +182,24 @@ describe('now', () => {
     const fixes = await fixesOf('load-balancer-invalid', { TargetGroupARNs: [TARGET_GROUP] }, { Activities });
     expect(editOf(fixes, 'targetGroups').now).toBeUndefined();
   });
+});
+
+it('never leaves the group with only types that another fault stops', async () => {
+  const fields = { ...mixed(['t2.micro', 'm6g.large']), PlacementGroup: 'near' };
+  const keys = { PlacementGroups: [{ GroupName: 'near', Strategy: 'cluster' }] };
+  const fixes = await fixesOf('placement-group-type-unsupported', fields, keys);
+  expect(fixes.flatMap(({ changes }) => changes.map(({ to }) => to))).not.toContainEqual(['m6g.large']);
+});
+
+it.each([
+  ['RunInstances:0002', 'default', '--instance-platform Windows --availability-zone'],
+  ['RunInstances:0200', 'dedicated', "--instance-platform 'Linux with SQL Server Web' --tenancy dedicated"],
+  ['RunInstances:0800', 'default', '--instance-platform PLATFORM'],
+])('reserves capacity that the instances can use: %s, %s', async (UsageOperation, Tenancy, options) => {
+  const keys = {
+    Activities: [failed(SHORTAGE)],
+    Images: [image({ UsageOperation })],
+    LaunchTemplateVersions: [template({ Placement: { Tenancy } })],
+  };
+  expect((await fixesOf('insufficient-capacity', {}, keys)).at(-1).snippet).toContain(options);
 });
