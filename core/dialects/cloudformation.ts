@@ -162,10 +162,19 @@ function changeLines(edit: Edit, change: Change): Line[] {
   return enclosed(edit, change, path.slice(0, -1), diff<unknown>(change, write, `${path.at(-1)}: ...`));
 }
 
+/** A map has each key once, so a change leaves out the keys that the change before it has opened. */
+function joined(parts: readonly Line[][]): Line[] {
+  const opensKey = ([sign, text]: Line): boolean => sign === ' ' && /^ *\w+:$/.test(text);
+  return parts.flatMap((part, i) => {
+    const isShared = (line: Line, at: number): boolean => opensKey(line) && String(parts[i - 1]?.[at]) === String(line);
+    return part.slice(part.findIndex((line, at) => !isShared(line, at)));
+  });
+}
+
 export function cloudformation(edit: Edit): string[] {
   const address =
     edit.owner === 'group' && edit.snapshot.origin === 'template' ? edit.snapshot.subject.address : undefined;
-  const lines = edit.changes.flatMap((change) => changeLines(edit, change));
+  const lines = joined(edit.changes.map((change) => changeLines(edit, change)));
   const place = address === undefined ? placeWords(RESOURCES[edit.owner], edit.name) : `In ${address}`;
   return [`# ${place}:`, ...toText(edit.owner === 'template' ? under('LaunchTemplateData', lines) : lines)];
 }

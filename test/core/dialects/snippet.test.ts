@@ -102,6 +102,18 @@ describe('CloudFormation', () => {
   });
 });
 
+it('opens a key of YAML once for two changes under it', async () => {
+  const changes = [
+    { setting: 'minHealthyPercentage', from: 90, to: 100 },
+    { setting: 'maxHealthyPercentage', from: 210, to: 200 },
+  ];
+  expect(parse(applied(await snippetOf('cloudformation', changes)))).toEqual({
+    UpdatePolicy: {
+      AutoScalingInstanceRefresh: { Preferences: { MinHealthyPercentage: 100, MaxHealthyPercentage: 200 } },
+    },
+  });
+});
+
 describe('a resource that the same deploy creates', () => {
   const keep = (id) => [{ setting: 'subnets', from: [id, 'subnet-0b'], to: [id] }];
 

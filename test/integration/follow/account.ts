@@ -6,6 +6,7 @@
 //   spot, interfaces                                in the template
 //   zones, attached, suspended, placed, exactCount  in the group
 //   hook, targetGroup, refresh, rolling, scaled     beside the group
+//   fromCode     the fix is written from the plan or the template, as `check` does, and not from the account
 import { AutoScaling } from '@aws-sdk/client-auto-scaling';
 import { EC2 } from '@aws-sdk/client-ec2';
 import { ElasticLoadBalancing } from '@aws-sdk/client-elastic-load-balancing';
@@ -143,7 +144,12 @@ export const PREFERENCES = {
 /** What has happened to a group since it was made: a refresh, a scale-out, or a second version of its templates. */
 export async function addHistory(name, { refresh, scaled, version, source }) {
   const { ec2, scaling } = clients();
-  if (refresh) await scaling.startInstanceRefresh({ AutoScalingGroupName: name, Preferences: PREFERENCES });
+  const LaunchTemplate = { LaunchTemplateName: `${name}-main`, Version: '1' };
+  const target = refresh === 'to a configuration' && {
+    Strategy: 'ReplaceRootVolume',
+    DesiredConfiguration: { LaunchTemplate },
+  };
+  if (refresh) await scaling.startInstanceRefresh({ AutoScalingGroupName: name, Preferences: PREFERENCES, ...target });
   if (scaled) await scaling.setDesiredCapacity({ AutoScalingGroupName: name, DesiredCapacity: 1 });
   if (version !== '1') return;
   const LaunchTemplateNames = [`${name}-main`, ...(source === 'mixed' ? [`${name}-own`] : [])];
@@ -215,10 +221,12 @@ export async function readGroup(name, shape) {
     state.TargetGroup = { TargetType: TargetGroups.find((one) => one.TargetGroupName === name)?.TargetType };
   }
   const { InstanceRefreshes } = await scaling.describeInstanceRefreshes(of);
-  const [{ Strategy, Preferences } = {}] = InstanceRefreshes;
+  const [{ Strategy, Preferences, DesiredConfiguration } = {}] = InstanceRefreshes;
+  // Terraform names the new version there for a rollback.
+  const kept = shape.refresh === 'to a configuration' && { DesiredConfiguration };
   const AutoRollback = Preferences?.AutoRollback || undefined;
   return {
     ...state,
-    Refresh: { Strategy, Preferences: { ...Preferences, AutoRollback }, Count: InstanceRefreshes.length },
+    Refresh: { ...kept, Strategy, Preferences: { ...Preferences, AutoRollback }, Count: InstanceRefreshes.length },
   };
 }

@@ -209,6 +209,11 @@ function groupCases({ subnets: [a, b], targetGroups }) {
       zones,
       on('healthCheckType', 'ELB', 'EC2', 'HealthCheckType'),
     ]),
+    fix('nothing left attached', { attached: true }, [
+      set('targetGroups', targetGroups, [], { 'Group.TargetGroupARNs': GONE }),
+      set('loadBalancers', ['front', 'back'], [], { 'Group.LoadBalancerNames': GONE }),
+    ]),
+    fix('no size in the code', {}, [on('desiredCapacity', 0, null, 'DesiredCapacity')], { only: STACKS }),
     fix('no placement group', { placed: true }, [set('placementGroup', RACK, null, { 'Group.PlacementGroup': GONE })]),
     fix(
       'a resumed process',
@@ -309,7 +314,9 @@ function actionCases() {
       ],
       { only: ['cli'] },
     ),
-    fix('the same refresh again', { refresh: true }, [act({ kind: 'repeat-refresh' }, {})], { only: ['cli'] }),
+    fix('the same refresh again', { refresh: 'to a configuration' }, [act({ kind: 'repeat-refresh' }, {})], {
+      only: ['cli'],
+    }),
   ];
 }
 
@@ -319,9 +326,18 @@ export const MISSPELT = {
   misspell: (snippet) => snippet.replace('armup', 'armpu'),
 };
 
+/** Code names a template by a reference, where an account has an id. These snippets show that name. */
+const ALSO_FROM_CODE = ['a first mixed instances policy', 'one more type for an own template', 'the newest version'];
+
 /** `ids` are those of the network, the images and the target groups that all cases share. */
 export function allCases(ids) {
-  return [templateCases, configurationCases, policyCases, groupCases, deployCases, actionCases].flatMap((some) =>
-    some(ids),
-  );
+  const kinds = [templateCases, configurationCases, policyCases, groupCases, deployCases, actionCases];
+  const cases = kinds.flatMap((some) => some(ids));
+  const fromCode = ALSO_FROM_CODE.map((name) => cases.find((one) => one.name === name)).map((one) => ({
+    ...one,
+    name: `${one.name}, read from code`,
+    shape: { ...one.shape, fromCode: true },
+    dialects: ['terraform', 'cloudformation'],
+  }));
+  return [...cases, ...fromCode];
 }

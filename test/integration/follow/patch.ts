@@ -131,7 +131,7 @@ export function followed(resources, snippet, { launch }) {
     const lines = section.split('\n');
     const heading = isComment(lines[0]) ? lines.shift() : 'In the group';
     const kind = Object.keys(RESOURCES).find((key) => RESOURCES[key].test(heading.split('"')[0]));
-    const key = kind === 'template' && heading.includes(`"${launch.sources[1]?.key}"`) ? 'ownTemplate' : kind;
+    const key = kind === 'template' && heading.includes(launch.sources[1]?.key) ? 'ownTemplate' : kind;
     if (heading.includes('Delete the')) delete result[key];
     if (lines.length === 0) continue;
     if (!/^[ +-] /.test(lines[0])) result[key] += `\n${section}`;

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document, parse, visit } from 'yaml';
 import { cfnLint } from '../../../scripts/tools.js';
+import { read } from '../../support/templates.js';
 import { runProgram } from '../support/tools.js';
 import { configurationData, groupData, HOOK, PREFERENCES, templateData } from './account.js';
 import { differences, forEachTrial, snippetOf } from './fixes.js';
@@ -118,20 +119,25 @@ export async function lint(trials, folder) {
   }
 }
 
+/** The account knows a template by its id and number. The code has references, which the snippet asks to keep. */
+function withReferences(snippet, { launch }) {
+  const refer = (text, { ref }, i) => {
+    const id = i === 0 ? 'Main' : 'Own';
+    const specification = new RegExp(`${ref.id}(\\n\\+ +Version: )"1"`, 'g');
+    return text.replace(specification, `!Ref ${id}$1!GetAtt ${id}.LatestVersionNumber`);
+  };
+  return launch.sources.reduce(refer, snippet).replaceAll('TEMPLATE', 'Main');
+}
+
 export async function followInTemplates(trials, ids) {
   await forEachTrial(trials, (trial) => {
+    const { shape } = trial;
     const resources = resourcesOf(trial, ids);
-    trial.snippet = snippetOf(trial, trial.snapshot, 'cloudformation');
-    // The account knows a template by its id. The code has a reference, which the snippet asks to keep.
-    const { sources } = trial.snapshot.launch;
-    const filledIn = sources
-      .reduce((text, { ref }, i) => {
-        const id = i === 0 ? 'Main' : 'Own';
-        const specification = new RegExp(`${ref.id}(\\n\\+ +Version: )"1"`, 'g');
-        return text.replace(specification, `!Ref ${id}$1!GetAtt ${id}.LatestVersionNumber`);
-      }, trial.snippet)
-      .replaceAll('TEMPLATE', 'Main');
-    trial.template = templateOf(followed(resources, filledIn, trial.snapshot));
-    trial.differs = differences(stateOf(templateOf(resources), trial.shape), stateOf(trial.template, trial.shape));
+    const before = templateOf(resources);
+    const snapshot = shape.fromCode ? read(before).snapshots[0] : trial.snapshot;
+    trial.snippet = snippetOf(trial, snapshot, 'cloudformation');
+    const filledIn = shape.fromCode ? trial.snippet : withReferences(trial.snippet, snapshot);
+    trial.template = templateOf(followed(resources, filledIn, snapshot));
+    trial.differs = differences(stateOf(before, shape), stateOf(trial.template, shape));
   });
 }

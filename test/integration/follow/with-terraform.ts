@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readPlan } from '../../../readers/terraform-plan/read-plan.js';
 import { USER_DATA } from '../../support/account.js';
 import { AWS_PROVIDER } from '../support/terraform.js';
 import { outputOf, tool } from '../support/tools.js';
@@ -160,10 +161,12 @@ export async function followWithTerraform(trials, ids, folder) {
   await terraform('init', `-plugin-dir=${tool('plugins')}`);
   for (const trial of trials) trial.resources = resourcesOf(trial, ids);
   const first = await deploy(trials);
+  const planned = readPlan(first, 'plan.json').snapshots;
   await forEachTrial(trials, async (trial) => {
     await addHistory(trial.group, trial.shape);
     trial.before = await stateOf(trial, first);
-    const snapshot = await snapshotOf(trial.group);
+    const inPlan = planned.find(({ subject }) => subject.address === `aws_autoscaling_group.${trial.group}`);
+    const snapshot = trial.shape.fromCode ? inPlan : await snapshotOf(trial.group);
     trial.snippet = snippetOf(trial, snapshot, 'terraform');
     const filledIn = trial.snippet.replaceAll('aws_launch_template.NAME', `aws_launch_template.${trial.group}-main`);
     trial.resources = followed(trial.resources, filledIn, snapshot);
