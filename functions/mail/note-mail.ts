@@ -108,11 +108,10 @@ function footer({ subject, group }: Snapshot, notes: readonly Note[]): string {
     });
     return ['See what it did before it was deleted:', `  ${history}`, causes].join('\n');
   }
-  const command = awsCommand(
-    subject,
-    `autoscaling describe-${aboutRefresh ? 'instance-refreshes' : 'scaling-activities'}`,
-    { ...name, 'max-items': 3 },
-  );
+  // The AWS CLI does not page refreshes, so it has no --max-items for them.
+  const command = aboutRefresh
+    ? awsCommand(subject, 'autoscaling describe-instance-refreshes', { ...name, 'max-records': 3 })
+    : awsCommand(subject, 'autoscaling describe-scaling-activities', { ...name, 'max-items': 3 });
   const purpose = notes.some(({ fixes }) => fixes.length > 0) ? 'See whether the fix worked:' : 'Follow it:';
   return [
     purpose,
