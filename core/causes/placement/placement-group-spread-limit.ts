@@ -37,7 +37,7 @@ function fixes(snapshot: Snapshot, name: string | undefined, missing: number): F
     ...addZonesFix(snapshot, missing),
     {
       summary:
-        'Move to a new placement group with the partition strategy, which has no such limit. Some instances will share a rack.',
+        'Move to a new placement group with the partition strategy, which has no such limit. Some instances will share a rack. Give it no spread level.',
       changes: [{ setting: 'placementStrategy', of: name, from: 'spread', to: 'partition' }],
     },
     removePlacementFix(snapshot, name, 'instances may then share a rack'),

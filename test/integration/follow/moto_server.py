@@ -5,6 +5,7 @@ from uuid import uuid4
 
 from moto.autoscaling.models import FakeAutoScalingGroup as Group
 from moto.autoscaling.responses import AutoScalingResponse as AutoScaling
+from moto.batch.responses import BatchResponse as Batch
 from moto.core.responses import ActionResult, EmptyResult
 from moto.ec2.responses import EC2Response as EC2
 from moto.server import main
@@ -115,6 +116,14 @@ def describe_placement_groups(call, _):
 def delete_placement_group(call, _):
     del placement_groups[call._get_param("GroupName")]
     return EmptyResult()
+
+
+@answers(Batch)
+def updatecomputeenvironment(call, original):
+    """moto ignores the new resources. Each field of the request replaces the old one."""
+    environment = call.batch_backend.get_compute_environment(call._get_param("computeEnvironment"))
+    environment.compute_resources.update(call._get_param("computeResources"))
+    return original(call)
 
 
 main()
