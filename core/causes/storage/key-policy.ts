@@ -7,11 +7,16 @@ export type Access =
   | { verdict: 'allowed' | 'unread' }
   /** `denied`: a Deny statement refuses the actions. `missing`: nothing allows them. */
   | { verdict: 'denied' | 'missing'; actions: string[] }
+  /** Nothing allows these actions, which only some launches need. */
+  | { verdict: 'partly'; actions: string[] }
   /** It depends on parts of the policy that only a real request can settle. */
   | { verdict: 'unjudged'; parts: string[] };
 
 /** The calls without which no volume can be made and attached. */
 const ESSENTIAL = ['kms:CreateGrant', 'kms:Decrypt', 'kms:GenerateDataKeyWithoutPlaintext'];
+
+/** AWS's guide asks for these too. Only some launches make them, such as one that encrypts a snapshot again. */
+const ADVISED = ['kms:DescribeKey', 'kms:Encrypt', 'kms:ReEncryptFrom', 'kms:ReEncryptTo'];
 
 function covers({ actions, exceptActions }: KeyStatement, action: string): boolean {
   const matches = (pattern: string): boolean => matchesWildcard(pattern.toLowerCase(), action.toLowerCase());
@@ -33,18 +38,21 @@ export function accessOf({ statements, grantees }: KmsKey, role: string): Access
   if (!statements) return granted ? { verdict: 'unjudged', parts: ['Deny statements'] } : { verdict: 'unread' };
   const own = statements.filter((statement) => appliesTo(statement, role));
   const sure = own.filter(({ conditional }) => !conditional);
-  const actionsOf = (some: KeyStatement[], effect: KeyStatement['effect']): string[] =>
-    ESSENTIAL.filter((action) => some.some((one) => one.effect === effect && covers(one, action)));
-  const notAllowedBy = (some: KeyStatement[]): string[] =>
-    granted ? [] : ESSENTIAL.filter((action) => !actionsOf(some, 'Allow').includes(action));
+  const actionsOf = (some: KeyStatement[], effect: KeyStatement['effect'], among = ESSENTIAL): string[] =>
+    among.filter((action) => some.some((one) => one.effect === effect && covers(one, action)));
+  const notAllowedBy = (some: KeyStatement[], among = ESSENTIAL): string[] =>
+    among.filter((action) => !actionsOf(some, 'Allow', among).includes(action));
 
   const denied = actionsOf(sure, 'Deny');
   if (denied.length > 0) return { verdict: 'denied', actions: denied };
   const missing = notAllowedBy(own);
-  if (missing.length > 0) return { verdict: 'missing', actions: missing };
+  if (missing.length > 0 && !granted) return { verdict: 'missing', actions: missing };
+  const all = [...ESSENTIAL, ...ADVISED];
   const parts = distinct([
-    actionsOf(own, 'Deny').length > 0 ? 'Deny statements' : undefined,
-    notAllowedBy(sure).length > 0 ? 'conditions' : undefined,
+    actionsOf(own, 'Deny', all).length > 0 ? 'Deny statements' : undefined,
+    !granted && notAllowedBy(sure, all).length > notAllowedBy(own, all).length ? 'conditions' : undefined,
   ]);
-  return parts.length > 0 ? { verdict: 'unjudged', parts } : { verdict: 'allowed' };
+  if (parts.length > 0) return { verdict: 'unjudged', parts };
+  const lacking = granted ? [] : notAllowedBy(own, ADVISED);
+  return lacking.length > 0 ? { verdict: 'partly', actions: lacking } : { verdict: 'allowed' };
 }

@@ -98,20 +98,36 @@ function refusedElsewhere(snapshot: Snapshot, evidence: string[]): Finding {
   };
 }
 
+function mayLackAllow(access: Access): boolean {
+  return access.verdict === 'partly' || (access.verdict === 'unjudged' && access.parts.includes('conditions'));
+}
+
 /** For keys in which no fault was found. It calls them sound only if all of each policy was judged. */
 function noFaultFound(snapshot: Snapshot, uses: KeyUse[]): Finding {
   const unjudged = uses.flatMap((use) => {
     const access = roleAccess(snapshot, use);
     return access.verdict === 'unjudged' ? [`the ${listed(access.parts)} in the policy of ${arnOf(use)}`] : [];
   });
-  const verdict =
+  const lacking = uses.flatMap((use) => {
+    const access = roleAccess(snapshot, use);
+    if (access.verdict !== 'partly') return [];
+    return `The policy of ${arnOf(use)} does not allow ${listed(access.actions, 4, 'or')} to the service-linked role. Some launches need that.`;
+  });
+  const doubts =
     unjudged.length > 0
-      ? [`The key is enabled, but ${listed(unjudged)} were not checked. They may refuse the service-linked role.`]
-      : [
-          'The key is enabled and allows the service-linked role. If that was just changed, the next launch will work.',
-          "If not, a grant's limits or a policy of your organization may refuse the role.",
-        ];
-  return { ...refusedElsewhere(snapshot, [...uses.map(whyUsed), ...verdict]), notChecked: unjudged };
+      ? [
+          `The key is enabled, but ${listed(unjudged)} were not checked. They may refuse the service-linked role.`,
+          ...lacking,
+        ]
+      : lacking;
+  const sound = [
+    'The key is enabled and allows the service-linked role. If that was just changed, the next launch will work.',
+    "If not, a grant's limits or a policy of your organization may refuse the role.",
+  ];
+  const finding = refusedElsewhere(snapshot, [...uses.map(whyUsed), ...(doubts.length > 0 ? doubts : sound)]);
+  const allowing = uses.filter((use) => mayLackAllow(roleAccess(snapshot, use)) && !otherOwnerOf(snapshot, use));
+  const fixes = [...allowing.map((use) => policyFix(snapshot, arnOf(use))), ...finding.fixes];
+  return { ...finding, fixes, notChecked: unjudged };
 }
 
 export const kmsKeyInaccessible = {

@@ -111,6 +111,20 @@ causeSuite('kms-key-inaccessible', {
     },
     'a Deny with a condition, as not checked': unjudged('Deny statements', ADMITS, deny(ONLY_IN_VPC)),
     'a Deny that was saved without its condition': unjudged('Deny statements', ADMITS, deny({ Resource: undefined })),
+    'a Deny of an action that only some launches make, as not checked': unjudged(
+      'Deny statements',
+      ADMITS,
+      deny({ Action: 'kms:ReEncrypt*' }),
+    ),
+    'a policy that lacks actions which some launches need, with the statements to add': {
+      account: account({ allows: [allow(SERVICE_ROLE, ['kms:CreateGrant', 'kms:Decrypt', 'kms:GenerateDataKey*'])] }),
+      note: { basis: 'suspected' },
+      check: (note) => {
+        expect(textOf(note)).toContain('kms:ReEncryptFrom or kms:ReEncryptTo to the service-linked role');
+        expect(textOf(note)).not.toContain('allows the service-linked role');
+        expect(note.fixes[0].snippet).toContain('kms:ReEncrypt*');
+      },
+    },
     'an Allow with a condition, as not checked': unjudged('conditions', { ...ADMITS, ...ONLY_IN_VPC }),
     'a sound policy, beside a Deny that is about something else': {
       account: account({
