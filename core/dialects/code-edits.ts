@@ -13,14 +13,13 @@ type Writers = Record<Dialect, () => string[]>;
 
 /** The account shows the version's number, whether the code has the number or a reference to it. */
 function ifPinned(version: string | undefined): Writers {
-  const pinned = `# If the group's code has the number ${version} as its version,`;
+  const pinned = `# This makes a new template version, and the group is on version ${version}.`;
   return {
-    terraform: () => [
+    terraform: () =>
       version === undefined
-        ? '# If the group names no version, also set update_default_version = true in the template.'
-        : `${pinned} write the template's latest_version there.`,
-    ],
-    cloudformation: () => [`${pinned} write !GetAtt TEMPLATE.LatestVersionNumber there.`],
+        ? ['# If the group names no version, also set update_default_version = true in the template.']
+        : [pinned, '# Make sure that the group has version = aws_launch_template.NAME.latest_version.'],
+    cloudformation: () => [pinned, '# Make sure that the group has Version: !GetAtt TEMPLATE.LatestVersionNumber.'],
     cdk: () => [],
     cli: () => [],
   };
