@@ -16,6 +16,7 @@ import type { Instant } from '../model/time.js';
 import { applyChanges } from './apply-changes.js';
 import type { Found } from './findings.js';
 import { withNewerVersion } from './newer-version.js';
+import { besideOtherErrors } from './other-errors.js';
 import { priced, wantedPrices } from './price-fix.js';
 import { isSound, type Trial } from './recheck.js';
 
@@ -79,9 +80,10 @@ export function fixesOf(
   let earlier: Change[] = [];
   const wanted: Product[] = [];
   const fixes = notes.map(({ note, found }) => {
-    const sound = recheck({ own: found, before, snapshot, now }, earlier);
+    const trial = { own: found, before, snapshot, now };
+    const sound = recheck(trial, earlier);
     const forOwners = redirected(respectingSizeOwner(sound, snapshot), note, snapshot);
-    const plans = remarksLast(harmlessFirst(forOwners));
+    const plans = remarksLast(harmlessFirst(forOwners)).map((plan) => besideOtherErrors(plan, trial));
     const [first] = plans;
     if (first && !first.codeOnly && note.severity !== 'info') {
       earlier = [...earlier, ...first.changes.filter((change) => !isAmong(change, earlier))];

@@ -14,7 +14,7 @@ export interface Trial {
   now: Instant;
 }
 
-function isError({ cause, finding }: Found): boolean {
+export function isError({ cause, finding }: Found): boolean {
   return finding.severity === undefined ? hasTrait(cause.id, 'failsLaunches') : finding.severity === 'error';
 }
 

@@ -25,12 +25,12 @@ function writeCall({ call, options }: ActionOf<'aws'>, snapshot: Snapshot): stri
   return [awsCommand(global ? {} : snapshot.subject, call, { ...(ofGroup && groupOption(snapshot)), ...options })];
 }
 
-function applyCall({ call, options }: ActionOf<'aws'>, copy: Snapshot): void {
+function applyCall(action: ActionOf<'aws'>, copy: Snapshot): void {
+  const { call, options } = action;
   const group = groupOf(copy);
   if (group && call === 'autoscaling set-desired-capacity') group.desired = Number(options['desired-capacity']);
-  if (!group || call !== 'autoscaling resume-processes') return;
-  const resumed: unknown[] = [options['scaling-processes']].flat();
-  group.suspended = group.suspended.filter(({ process }) => !resumed.includes(process));
+  const resumed = resumedBy([action]);
+  if (group) group.suspended = group.suspended.filter(({ process }) => !resumed.includes(process));
 }
 
 /** One field to a line, with a comma between statements, as they go into a policy's list. */
@@ -126,4 +126,13 @@ export function isApplied(action: Action): boolean {
 
 export function applyAction(action: Action, copy: Snapshot): void {
   entryOf(action).apply?.(action, copy);
+}
+
+/** The suspended processes that the actions resume. */
+export function resumedBy(actions: readonly Action[]): string[] {
+  return actions.flatMap((action) =>
+    action.kind === 'aws' && action.call === 'autoscaling resume-processes'
+      ? [action.options['scaling-processes']].flat().map(String)
+      : [],
+  );
 }

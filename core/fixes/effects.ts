@@ -8,9 +8,10 @@ import type { Source } from '../model/launch.js';
 import { zonesOf } from '../model/launch-facts.js';
 import { distinct } from '../model/lists.js';
 import { EFFECTS, type Effect } from '../model/note.js';
+import { isActive } from '../model/refresh.js';
 import { groupOf, type Snapshot } from '../model/snapshot.js';
 import { listed, quoted } from '../text/words.js';
-import { traitsOf } from './actions.js';
+import { resumedBy, traitsOf } from './actions.js';
 import type { FixPlan } from './plan.js';
 import { editedSources } from './take-effect.js';
 
@@ -115,12 +116,21 @@ function byNewPlacement({ changes, base }: FixPlan): SideEffect[] {
 }
 
 function byResuming({ actions, base }: FixPlan): SideEffect[] {
-  const resumed = actions.flatMap((action) =>
-    action.kind === 'aws' && action.call === 'autoscaling resume-processes' ? action.options['scaling-processes'] : [],
-  );
+  const resumed = resumedBy(actions);
+  const effects: SideEffect[] = [];
+  const holdsRefresh = resumed.some((name) => ['InstanceRefresh', 'Launch', 'Terminate'].includes(name));
+  if (holdsRefresh && ifKnown(base.refreshes)?.some(isActive)) {
+    effects.push({ effect: 'replaces-instances', sentence: 'The refresh then continues, and replaces instances.' });
+  }
   const replaces = resumed.includes('Terminate') || resumed.includes('ReplaceUnhealthy');
-  if (!replaces || !groupOf(base)?.instances.some(({ healthy }) => !healthy)) return [];
-  return [{ effect: 'replaces-instances', sentence: 'The unhealthy instances are then terminated.', mild: true }];
+  if (replaces && groupOf(base)?.instances.some(({ healthy }) => !healthy)) {
+    effects.push({
+      effect: 'replaces-instances',
+      sentence: 'The unhealthy instances are then terminated.',
+      mild: true,
+    });
+  }
+  return effects;
 }
 
 /** The CLI gives a refresh new preferences by starting one. */

@@ -32,10 +32,10 @@ function risksInstances(plan: FixPlan): boolean {
 
 function commandsOf(plan: FixPlan): string[] {
   const { changes, actions, base } = plan;
-  if (!actions.every((action) => traitsOf(action).restores)) return [];
+  if (!actions.every((action) => traitsOf(action).restores) || risksInstances(plan)) return [];
   if (changes.length === 0) return actions.flatMap((action) => writeAction(action, base));
   // While a refresh has a configuration of its own, launches do not use the group's.
-  const isSafe = editsOnlyTheGroup(plan) && base.launch.from === 'group' && !risksInstances(plan);
+  const isSafe = editsOnlyTheGroup(plan) && base.launch.from === 'group';
   if (!isSafe || actions.length > 0 || changes.some(hidesShortfall)) return [];
   return writeSnippet(withEarlierChanges(plan), { ...base, dialect: 'cli' }).split('\n');
 }

@@ -46,14 +46,23 @@ function noPoolCount(changes: readonly Change[], { dialect, launch }: Snapshot):
   return from === null && launch.mixed ? {} : { changes: [{ setting: 'spotInstancePools', from, to: null }] };
 }
 
-/** The AWS CLI's writer does all of this by itself. */
+/** A live group shows a number even when its code refers to the newest version. */
+function staysOnVersion(changes: readonly Change[], { dialect, origin }: Snapshot): Addition {
+  const mayFollow = (from: string | null): boolean =>
+    !/^\d+$/.test(from ?? '') || (origin === 'account' && toolOf(dialect) !== undefined);
+  const pins = changes.some(
+    (one) => one.setting === 'templateVersion' && /^\d+$/.test(one.to ?? '') && mayFollow(one.from),
+  );
+  return pins ? { sentence: 'The group then stays on that version, and gets no later edit of the template.' } : {};
+}
+
 export function takingEffect(plan: FixPlan): FixPlan {
   const { changes, actions, base, summary } = plan;
-  if (!toolOf(base.dialect)) return plan;
-  const additions = [
-    ...editedSources(changes, base).map((source) => newVersionUsed(source, base)),
-    noPoolCount(changes, base),
-  ];
+  // The AWS CLI's writer does these by itself.
+  const inCode = toolOf(base.dialect)
+    ? [...editedSources(changes, base).map((source) => newVersionUsed(source, base)), noPoolCount(changes, base)]
+    : [];
+  const additions = [...inCode, staysOnVersion(changes, base)];
   return {
     ...plan,
     summary: [summary, ...new Set(additions.flatMap(({ sentence }) => sentence ?? []))].join(' '),

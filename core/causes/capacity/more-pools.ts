@@ -9,7 +9,7 @@ import { placementsOf } from '../placement/placements.js';
 import { failedTypes, failedZones, noLongerUsesZones, otherZones } from '../shared/failed-where.js';
 import { spareSubnets } from '../shared/spare-subnets.js';
 import { substitutes } from '../shared/substitutes.js';
-import { replaceTypesFix, usesOf } from '../shared/type-fixes.js';
+import { noFairTypeRemark, replaceTypesFix, usesOf } from '../shared/type-fixes.js';
 
 // A pool is one type in one zone. Every shortage is eased by giving the group more of them.
 
@@ -84,7 +84,7 @@ export function addTypesFix(snapshot: Snapshot, types: readonly string[]): FixDr
     ];
   }
 
-  const { types: fitting, rivals, checked, notChecked } = substitutes(snapshot, type, { source });
+  const { types: fitting, oversized, rivals, checked, notChecked } = substitutes(snapshot, type, { source });
   const near = fitting
     .filter((one) => one.vcpus <= 2 * original.vcpus && one.memoryMiB <= 2 * original.memoryMiB)
     .filter((one) => !allTypes(snapshot).includes(one.name) && (original.burstable || !one.burstable));
@@ -92,15 +92,19 @@ export function addTypesFix(snapshot: Snapshot, types: readonly string[]): FixDr
   const equal = near.filter((one) => sizeOf(one) === sizeOf(original));
   const needsOneSize = sizeOwnerOf(groupOf(snapshot)) === 'cluster-autoscaler';
   const added = (equal.length > 1 || needsOneSize ? equal : near).slice(0, MOST_ADDED_TYPES);
-  if (added.length === 0) return [general];
+  if (added.length === 0) return oversized && fitting.length === 0 ? noFairTypeRemark([type]) : [general];
   const sameSize = added.every((one) => sizeOf(one) === sizeOf(original));
   const names = listed(added.map((one) => (sameSize ? one.name : `${one.name} (${sizeOf(one)})`)));
   const size = sameSize ? `The size stays ${sizeOf(original)}.` : `${type} has ${sizeOf(original)}.`;
   const summary = `Let the group also launch ${names}. ${size}`;
-  if (groupOf(snapshot)?.weighted)
-    return [{ advises: 'instanceTypes', summary: `${summary} Give each type a weight.`, rivals, checked, notChecked }];
   const from = source?.overrideTypes ?? [type];
-  const to = [...from, ...added.map(({ name }) => name)];
+  const weighted = groupOf(snapshot)?.weighted;
+  const weight = source?.overrides?.find((override) => override.type === type)?.weight;
+  if (weighted && (weight === undefined || !sameSize))
+    return [{ advises: 'instanceTypes', summary: `${summary} Give each type a weight.`, rivals, checked, notChecked }];
+  // A new type takes the weight of the one before it.
+  const at = weighted ? from.indexOf(type) + 1 : from.length;
+  const to = from.toSpliced(at, 0, ...added.map(({ name }) => name));
   return [{ summary, changes: [{ setting: 'instanceTypes', of: source?.key, from, to }], rivals, checked, notChecked }];
 }
 

@@ -18,7 +18,7 @@ type StallFinding = Pick<Finding, 'headline' | 'evidence' | 'fixes' | 'severity'
 
 function resumeFix(processes: string[]): FixDraft {
   return {
-    summary: `Resume ${listed(processes)}. The refresh then continues.`,
+    summary: `Resume ${listed(processes)}.`,
     actions: [aws('autoscaling resume-processes', { 'scaling-processes': processes })],
     notChecked: ['why it was suspended'],
   };

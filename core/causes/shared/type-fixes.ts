@@ -45,7 +45,7 @@ function describeSwap(from: InstanceType, to: InstanceType): string {
     : `${to.name} (${sizeOf(to)}; ${from.name} has ${sizeOf(from)})`;
 }
 
-function noFairTypeRemark(types: readonly string[]): FixDraft[] {
+export function noFairTypeRemark(types: readonly string[]): FixDraft[] {
   const summary = `No type is a fair substitute for ${listed(distinct(types))}. Those that fit are many times the size.`;
   return types.length > 0 ? [{ summary, remark: true }] : [];
 }

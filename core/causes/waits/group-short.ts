@@ -10,6 +10,7 @@ import { shortSince } from '../../timing/shortfall.js';
 import { type Summary, summaryText } from '../../timing/statistics.js';
 import type { Cause, Finding, FixDraft } from '../cause.js';
 import { consoleCommand } from '../shared/commands.js';
+import { processesInTheWay } from '../shared/processes.js';
 
 /** Both leave time for two sweeps and a digest inside half an hour. */
 const IDLE_SECONDS = 900;
@@ -58,11 +59,25 @@ function fixesFor(starting: Instance | undefined): FixDraft[] {
   return [{ summary, actions: [consoleCommand(starting.id)] }, history];
 }
 
+/** An unhealthy instance keeps its place in the group until it is terminated. */
+function resumeReplacementFix(snapshot: Snapshot): FixDraft[] {
+  const processes = processesInTheWay(snapshot);
+  const holdsUnhealthy = groupOf(snapshot)?.instances.some(({ healthy }) => !healthy);
+  if (!holdsUnhealthy || !processes.some((name) => name === 'Terminate' || name === 'ReplaceUnhealthy')) return [];
+  return [
+    {
+      summary: `Resume ${listed(processes)}, unless someone has paused replacement on purpose.`,
+      actions: [aws('autoscaling resume-processes', { 'scaling-processes': processes })],
+    },
+  ];
+}
+
 function seenShort(snapshot: Snapshot, group: Group, since: Instant, now: Instant, usual?: Summary): Finding {
   const seconds = secondsBetween(since, now);
   const suspended = group.suspended.map(({ process }) => process);
+  const resume = resumeReplacementFix(snapshot);
   return {
-    headline: `short for ${duration(seconds)}, and no cause was found`,
+    headline: `short for ${duration(seconds)}, and ${resume.length > 0 ? 'replacement is off' : 'no cause was found'}`,
     evidence: [
       `It has been below its desired capacity since ${clockTime(since, now)} or earlier.`,
       ...instanceSentences(group),
@@ -73,7 +88,7 @@ function seenShort(snapshot: Snapshot, group: Group, since: Instant, now: Instan
         : 'No earlier launch shows how long this group needs.',
     ],
     facts: { ...capacityOf(group), shortSeconds: seconds },
-    fixes: fixesFor(group.instances.find(isStarting)),
+    fixes: [...resume, ...fixesFor(group.instances.find(isStarting))],
     notChecked: ['what happens inside the instances', 'AWS Health events in the Region'],
   };
 }

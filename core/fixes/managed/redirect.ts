@@ -1,7 +1,8 @@
 // Causes write their fixes for a group of the user's own. This sends them to the group's manager instead.
 
 import { hasTrait } from '../../causes/catalogue.js';
-import type { Action } from '../../model/action.js';
+import type { FixDraft } from '../../causes/cause.js';
+import { type Action, aws } from '../../model/action.js';
 import type { CauseId } from '../../model/cause-ids.js';
 import type { Change } from '../../model/change.js';
 import { distinct, distinctBy } from '../../model/lists.js';
@@ -10,7 +11,7 @@ import type { Note } from '../../model/note.js';
 import { isBeforeDeploy, managerIn, type Snapshot } from '../../model/snapshot.js';
 import { managerTitle, unitWords } from '../../text/manager-words.js';
 import { capitalised } from '../../text/words.js';
-import { traitsOf } from '../actions.js';
+import { resumedBy, traitsOf } from '../actions.js';
 import { type FixPlan, planOf } from '../plan.js';
 import { batch } from './batch.js';
 import { beanstalk } from './beanstalk.js';
@@ -77,7 +78,7 @@ export function changesOf({ changes, actions }: FixPlan): Change[] {
 }
 
 function topicsOf(plan: FixPlan): Topic[] {
-  const resumes = plan.actions.some((one) => one.kind === 'aws' && one.call === 'autoscaling resume-processes');
+  const resumes = resumedBy(plan.actions).length > 0;
   return distinct([
     ...changesOf(plan).map(({ setting }) => setting),
     plan.advises,
@@ -129,6 +130,17 @@ function redirect(plan: FixPlan, cause: CauseId, manager: Manager, owner: Owner)
 /** With a fault in one of these, the group launches nothing until its manager writes it again. */
 const BROKEN: Topic[] = ['templateVersion', 'suspendedProcesses', 'loadBalancers', 'targetGroups'];
 
+/** A suspension is itself an outside edit, and to undo it is far less work than a new group. */
+const WHO_SUSPENDED: FixDraft = {
+  summary: 'If a person or a tool of yours suspended the processes, have them undo that. This shows who did.',
+  actions: [
+    aws('cloudtrail lookup-events', {
+      'lookup-attributes': 'AttributeKey=EventName,AttributeValue=SuspendProcesses',
+      'max-items': 5,
+    }),
+  ],
+};
+
 /** A note's fixes for the group's manager. Reads, and fixes outside the group, stay as they are. */
 export function redirected(plans: readonly FixPlan[], { cause, severity }: Note, snapshot: Snapshot): FixPlan[] {
   const manager = managerIn(snapshot);
@@ -145,7 +157,8 @@ export function redirected(plans: readonly FixPlan[], { cause, severity }: Note,
 
   const blank = planOf({ summary: '' }, snapshot);
   const isBroken = severity !== 'info' && dropped.flatMap(topicsOf).some((topic) => BROKEN.includes(topic));
-  if (isBroken) return [...kept, routed(blank, '', owner.otherwise(manager))];
+  const ask = dropped.flatMap(topicsOf).includes('suspendedProcesses') ? [planOf(WHO_SUSPENDED, snapshot)] : [];
+  if (isBroken) return [...kept, ...ask, routed(blank, '', owner.otherwise(manager))];
   const how = `${managerTitle(manager)} manages this group, so make every change and every rollout through it.`;
   return kept.length > 0 ? kept : [routed(blank, '', { how })];
 }

@@ -9,6 +9,7 @@ import {
   failed,
   group,
   image,
+  instance,
   instances,
   mixed,
   NOW,
@@ -23,6 +24,7 @@ import {
   ZONE_A,
 } from '../../support/account.js';
 import { lookAt } from '../../support/cause-suite.js';
+import { MARKS } from '../../support/managed.js';
 
 const SHORTAGE = `We currently do not have sufficient m5.large capacity in the Availability Zone you requested (${ZONE_A}).`;
 const NO_SPOT = 'There is no Spot capacity available that matches your request.';
@@ -202,4 +204,83 @@ it.each([
     LaunchTemplateVersions: [template({ Placement: { Tenancy } })],
   };
   expect((await fixesOf('insufficient-capacity', {}, keys)).at(-1).snippet).toContain(options);
+});
+
+it("gives a weighted group's new types the weight of the type that ran short", async () => {
+  const weights = Object.entries({ 'm5.large': '2', 'm5.xlarge': '4' });
+  const [fix] = await shortage(
+    mixed(weights.map(([InstanceType, WeightedCapacity]) => ({ InstanceType, WeightedCapacity }))),
+  );
+  const { Overrides } = JSON.parse(/'(.*)'/.exec(fix.now)[1]).LaunchTemplate;
+  expect(Overrides.map((one) => `${one.InstanceType} ${one.WeightedCapacity}`)).toEqual([
+    'm5.large 2',
+    'm5a.large 2',
+    'm6i.large 2',
+    'm5.xlarge 4',
+  ]);
+  expect(fix.snippet.match(/^\+ +weighted_capacity = "2"/gm)).toHaveLength(2);
+});
+
+it('says in a shortage that no type is a fair substitute', async () => {
+  const fixes = await fixesOf(
+    'insufficient-capacity',
+    {},
+    {
+      Activities: [failed(SHORTAGE.replace('m5.large', 'inf2.xlarge'))],
+      LaunchTemplateVersions: [template({ InstanceType: 'inf2.xlarge' })],
+      InstanceTypeOfferings: offerings(['inf2.xlarge', 'inf2.8xlarge']),
+    },
+  );
+  expect(fixes.at(-1).summary).toMatch(/^No type is a fair substitute for inf2.xlarge/);
+});
+
+it('says that a group which followed its template then stays on one version', async () => {
+  const fields = { LaunchTemplate: { ...TEMPLATE, Version: '$Default' } };
+  const keys = { LaunchTemplateVersions: [LOST_KEY, template({}, { VersionNumber: 2, DefaultVersion: false })] };
+  const fix = editOf(await fixesOf('key-pair-not-found', fields, keys, 'cli'), 'templateVersion');
+  expect(fix.summary).toContain('stays on that version');
+});
+
+it('says when a command leaves another error that stops every launch', async () => {
+  const fields = { PlacementGroup: 'gone' };
+  const summary = async (keys) =>
+    editOf(await fixesOf('placement-group-not-found', fields, keys), 'placementGroup').summary;
+  expect(await summary({ LaunchTemplateVersions: [LOST_KEY] })).toContain('Launches still fail');
+  expect(await summary({})).not.toContain('Launches still fail');
+});
+
+describe('resuming processes', () => {
+  const suspended = (...names) => ({ SuspendedProcesses: names.map((ProcessName) => ({ ProcessName })) });
+  const paused = { ...suspended('Launch', 'Terminate'), DesiredCapacity: 3, Instances: instances(2) };
+
+  it('waits for an error that stops every launch', async () => {
+    const [fix] = await fixesOf('launches-suspended', paused, { Images: [] });
+    expect(fix.summary).toMatch(/^First fix/);
+    expect(fix.now).toBeUndefined();
+  });
+
+  it('says that a held refresh goes on, and is then no command to run now', async () => {
+    const [fix] = await fixesOf('launches-suspended', paused, { InstanceRefreshes: [refresh()] });
+    expect(fix.effects).toEqual(['replaces-instances']);
+    expect(fix.now).toBeUndefined();
+  });
+
+  it("is left to whoever suspended a managed group's, before any new group", async () => {
+    const fixes = await fixesOf('launches-suspended', { ...paused, ...MARKS.eks });
+    expect(fixes[0].snippet).toContain('AttributeValue=SuspendProcesses');
+    expect(fixes[0].effects).toEqual([]);
+  });
+
+  it('is offered when only replacement is suspended', async () => {
+    const fields = {
+      ...suspended('ReplaceUnhealthy'),
+      Instances: [instance(1), instance(2, { HealthStatus: 'Unhealthy' })],
+    };
+    const { diagnosis } = await lookAt(
+      { AutoScalingGroups: [group(fields)] },
+      { observed: { shortfall: { since: NOW - 3_600_000, wanted: 2 } } },
+    );
+    expect(diagnosis.notes[0].headline).toContain('replacement is off');
+    expect(diagnosis.notes[0].fixes[0].snippet).toContain('--scaling-processes ReplaceUnhealthy');
+  });
 });

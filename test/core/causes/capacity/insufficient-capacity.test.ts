@@ -5,6 +5,7 @@ import {
   launched,
   mixed,
   ONE_ZONE,
+  offerings,
   SUBNET_A,
   SUBNET_B,
   SUBNET_C,
@@ -60,7 +61,10 @@ causeSuite('insufficient-capacity', {
       check: (note) => expect(edits(note).map(([setting]) => setting)).toEqual(['instanceType', 'subnets']),
     },
     'no edit that would leave a type without a weight': {
-      account: failing(MESSAGE, { fields: mixed([{ InstanceType: 'm5.large', WeightedCapacity: '2' }]) }),
+      account: failing(MESSAGE, {
+        fields: mixed([{ InstanceType: 'm5.large', WeightedCapacity: '2' }]),
+        InstanceTypeOfferings: offerings(['m5.large', 'r5.large']),
+      }),
       check: (note) => expect(note.fixes[0]).toMatchObject({ changes: [], summary: expect.stringContaining('weight') }),
     },
     'a warning at capacity': {
