@@ -27,6 +27,7 @@ describe('the samples', () => {
       about('paused for an hour at the 50%'),
     );
     expect(notes.map(({ cause }) => cause)).not.toContain('refresh-stalled');
+    expect(emails[0].body).toMatch(/describe-instance-refreshes .* --max-records 3 /);
   });
 
   it('explains 33% at a 50% checkpoint only in progress mails', async () => {
