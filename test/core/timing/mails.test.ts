@@ -13,7 +13,7 @@ it('follows a group from a placement fault, through a held hook, to recovery', a
   ]);
   expect(subjectsOf(report)).toEqual([
     'api has 0 of 2: t2.micro cannot join a cluster placement group',
-    'Update: api has 0 of 2: launch hook "install" has held 2 ...',
+    'Update: api has 0 of 2: launch hook "install" has held ... for 7 min',
     expect.stringContaining('api has recovered'),
   ]);
   const [first, second] = report.emails.map(({ body }) => body);
