@@ -89,7 +89,7 @@ export function fixesOf(
       earlier = [...earlier, ...first.changes.filter((change) => !isAmong(change, earlier))];
     }
     wanted.push(...plans.flatMap((plan) => wantedPrices(plan, now)));
-    return plans.map((plan) => writeFix(priced(plan, now), isUrgent(note)));
+    return plans.map((plan, i) => writeFix(priced(plan, now), isUrgent(note), plans.slice(0, i)));
   });
   return { fixes, wantedPrices: wanted };
 }

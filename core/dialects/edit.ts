@@ -145,6 +145,7 @@ export function typeListCaveats({ snapshot }: Edit, change: Change): string[] {
   const weighted = snapshot.group.state === 'known' && snapshot.group.value.weighted;
   const weightsRead = source?.overrides?.some(({ weight }) => weight !== undefined);
   return [
+    ...(source ? [] : ['If the group has a mixed instances policy already, keep it and edit only its list of types.']),
     ...(source?.ref.kind === 'configuration'
       ? ['A mixed instances policy needs a launch template. Move to one first.']
       : []),

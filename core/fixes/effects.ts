@@ -43,8 +43,13 @@ function byDeploy({ changes, base }: FixPlan): SideEffect[] {
     const what = deploy.refresh ? 'an instance refresh' : 'a rolling update';
     return [{ effect: 'replaces-instances', sentence: `Applying this starts ${what}, which replaces the instances.` }];
   }
-  // The account does not show the code. A refresh in the past is the only sign of one in it.
-  if (origin !== 'account' || !ifKnown(refreshes)?.length) return [];
+  if (origin !== 'account') return [];
+  // The account does not show the code. A refresh in the past is a sign of one in it, but a rolling update leaves none.
+  if (!ifKnown(refreshes)?.length) {
+    const mayRoll = toolOf(dialect) === 'cloudformation' && groupOf(base)?.instances.length;
+    const sentence = 'If the group has an update policy in its stack, applying this replaces the instances.';
+    return mayRoll ? [{ effect: 'replaces-instances', sentence, mild: true }] : [];
+  }
   const sentence = 'If your deploys start an instance refresh, applying this replaces the instances.';
   return [{ effect: 'replaces-instances', sentence }];
 }

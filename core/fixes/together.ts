@@ -1,4 +1,5 @@
 // How the fixes of one group's notes get in each other's way.
+import { isLaunchSeen } from '../dialects/aws-cli-policy.js';
 import { ownerOf, placeIn } from '../dialects/edit.js';
 import type { Change } from '../model/change.js';
 import { groupBy } from '../model/lists.js';
@@ -37,4 +38,14 @@ export function conflict(one: Change, other: Change, snapshot: Snapshot): boolea
 export function withEarlierChanges({ changes, earlier, base }: FixPlan): Change[] {
   const all = [...overlapping(earlier, changes, base), ...changes];
   return [...groupBy(all, keyOf).values()].map((same) => ({ ...same.at(-1), from: same[0].from }) as Change);
+}
+
+/** Whether its command undoes that of another fix of the note, when a reader may well run both. */
+export function undoesPolicyOf(plan: FixPlan, other: FixPlan): boolean {
+  const { base } = plan;
+  const ofPolicy = ({ changes }: FixPlan): Change[] =>
+    changes.filter((change) => change.setting === 'instanceTypes' || placeIn(base, change) === 'distribution');
+  const [own, others] = [ofPolicy(plan), ofPolicy(other)];
+  if (own.length === 0 || others.length === 0 || plan.managerEffects || !isLaunchSeen(base)) return false;
+  return !own.some((one) => others.some((change) => conflict(one, change, base)));
 }

@@ -9,7 +9,7 @@ import { sideEffectsOf } from './effects.js';
 import { nowOf } from './now.js';
 import type { FixPlan } from './plan.js';
 import { takingEffect } from './take-effect.js';
-import { withEarlierChanges } from './together.js';
+import { undoesPolicyOf, withEarlierChanges } from './together.js';
 
 function snippetOf(plan: FixPlan): string {
   const { actions, base } = plan;
@@ -21,14 +21,21 @@ function snippetOf(plan: FixPlan): string {
   return [...written(first), ...edits, ...written(last)].join('\n');
 }
 
-/** The fix as the public JSON has it. `urgent`: the group has lost capacity, for a reason that is not in doubt. */
-export function writeFix(plan: FixPlan, urgent: boolean): Fix {
+const UNDOES = 'The command sets the whole mixed instances policy, so it undoes an earlier fix of that policy.';
+
+/**
+ * The fix as the public JSON has it. `urgent`: the group has lost capacity, for a reason that is not in doubt.
+ * `above`: the note's earlier fixes.
+ */
+export function writeFix(plan: FixPlan, urgent: boolean, above: readonly FixPlan[] = []): Fix {
   const whole = plan.managerEffects ? plan : takingEffect(plan);
   const { changes, cost, checked = [], notChecked = [] } = whole;
   const sideEffects = sideEffectsOf(whole);
   const now = urgent && !plan.managerEffects ? nowOf(plan) : undefined;
+  const hasCommand = now !== undefined || !toolOf(plan.base.dialect);
+  const undoes = hasCommand && above.some((other) => undoesPolicyOf(plan, other)) ? UNDOES : undefined;
   return {
-    summary: distinct([whole.summary, ...sideEffects.map(({ sentence }) => sentence), whole.caveat]).join(' '),
+    summary: distinct([whole.summary, ...sideEffects.map(({ sentence }) => sentence), undoes, whole.caveat]).join(' '),
     snippet: snippetOf(whole),
     checked,
     notChecked,

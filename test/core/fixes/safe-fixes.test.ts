@@ -284,3 +284,27 @@ describe('resuming processes', () => {
     expect(diagnosis.notes[0].fixes[0].snippet).toContain('--scaling-processes ReplaceUnhealthy');
   });
 });
+
+it("says when a fix's command undoes an earlier fix of the same note", async () => {
+  const fields = mixed(['m5.large'], {
+    OnDemandPercentageAboveBaseCapacity: 0,
+    SpotAllocationStrategy: 'lowest-price',
+  });
+  const fixes = await fixesOf('spot-capacity-unavailable', fields, { Activities: [failed(NO_SPOT)] });
+  expect(editOf(fixes, 'instanceTypes').summary).not.toContain('undoes');
+  expect(editOf(fixes, 'spotAllocationStrategy').summary).toContain('undoes an earlier fix');
+  expect(editOf(fixes, 'subnets').summary).not.toContain('undoes');
+});
+
+it('keeps a mixed instances policy that pasted text does not show', () => {
+  expect(pasted(SHORTAGE)).toContain('has a mixed instances policy already, keep it');
+});
+
+it.each(['cloudformation', 'cdk'])("warns of a live stack's update policy, in %s", async (dialect) => {
+  const effectsWith = async (Instances) => {
+    const fixes = await fixesOf('key-pair-not-found', { Instances }, { LaunchTemplateVersions: [LOST_KEY] }, dialect);
+    return editOf(fixes, 'keyName').effects;
+  };
+  expect(await effectsWith(instances(1))).toEqual(['replaces-instances']);
+  expect(await effectsWith([])).toEqual([]);
+});
