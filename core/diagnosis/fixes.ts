@@ -3,10 +3,11 @@
 import { hasTrait } from '../causes/catalogue.js';
 import type { FixDraft } from '../causes/cause.js';
 import { harmlessFirst } from '../fixes/effects.js';
+import { afterNewNodeGroups } from '../fixes/managed/eks.js';
 import { redirected } from '../fixes/managed/redirect.js';
 import { respectingSizeOwner } from '../fixes/managed/size-owners.js';
 import { type FixPlan, planOf } from '../fixes/plan.js';
-import { conflict } from '../fixes/together.js';
+import { conflict, isAmong } from '../fixes/together.js';
 import { writeFix } from '../fixes/write-fix.js';
 import type { Change } from '../model/change.js';
 import type { Fix, Note } from '../model/note.js';
@@ -22,10 +23,6 @@ import { isSound, type Trial } from './recheck.js';
 
 function soundDrafts(drafts: readonly FixDraft[], trial: Trial): FixDraft[] {
   return drafts.filter((draft) => isSound(draft, trial));
-}
-
-function isAmong(change: Change, others: readonly Change[]): boolean {
-  return others.some((other) => JSON.stringify(other) === JSON.stringify(change));
 }
 
 /** The finding as it would be with the earlier changes made. */
@@ -78,13 +75,17 @@ export function fixesOf(
   now: Instant,
 ): { fixes: Fix[][]; wantedPrices: Product[] } {
   let earlier: Change[] = [];
+  const firstFixes: FixPlan[] = [];
   const wanted: Product[] = [];
   const fixes = notes.map(({ note, found }) => {
     const trial = { own: found, before, snapshot, now };
     const sound = recheck(trial, earlier);
     const forOwners = redirected(respectingSizeOwner(sound, snapshot), note, snapshot);
-    const plans = remarksLast(harmlessFirst(forOwners)).map((plan) => besideOtherErrors(plan, trial));
+    const plans = remarksLast(harmlessFirst(forOwners))
+      .map((plan) => besideOtherErrors(plan, trial))
+      .map((plan) => afterNewNodeGroups(plan, firstFixes));
     const [first] = plans;
+    if (first) firstFixes.push(first);
     if (first && !first.codeOnly && note.severity !== 'info') {
       earlier = [...earlier, ...first.changes.filter((change) => !isAmong(change, earlier))];
     }

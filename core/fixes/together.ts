@@ -24,6 +24,10 @@ function overlapping(earlier: readonly Change[], changes: readonly Change[], sna
   return earlier.filter((change) => parts.includes(partOf(change, snapshot)));
 }
 
+export function isAmong(change: Change, others: readonly Change[]): boolean {
+  return others.some((other) => JSON.stringify(other) === JSON.stringify(change));
+}
+
 const TYPE_SETTINGS = ['instanceType', 'instanceTypes'];
 
 /** Whether the two cannot both be followed as they are written. Another version has other settings. */

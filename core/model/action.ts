@@ -24,7 +24,8 @@ interface Kinds {
   /** A command of a tool such as eksctl. */
   run: { words: string[]; options: CommandOptions };
   /** Makes an EKS node group like the one that owns the group, with these changes. */
-  'copy-node-group': { manager: Manager; changes: Change[] };
+  /** `number` ends the copy's name. The default is 2. */
+  'copy-node-group': { manager: Manager; changes: Change[]; number?: number };
   'update-compute-environment': { manager: Manager; changes: Change[] };
 
   // Edits of code that set no setting.

@@ -1,6 +1,8 @@
-import { type Action, aws } from '../../model/action.js';
+import { type Action, type ActionOf, aws } from '../../model/action.js';
 import type { Manager } from '../../model/manager.js';
 import { unitWords } from '../../text/manager-words.js';
+import type { FixPlan } from '../plan.js';
+import { isAmong } from '../together.js';
 import {
   ALL_ON_DEMAND,
   areAll,
@@ -35,6 +37,29 @@ function newNodeGroup({ manager, topics, plan }: Request): Route {
     how: `EKS cannot change this in ${unitWords(manager)}, so create a new node group. ${THEN_DELETE}${ofType}`,
     actions: plan.changes.length > 0 ? [{ kind: 'copy-node-group', manager, changes }] : [],
     effects: ['replaces-group'],
+  };
+}
+
+function copyIn({ actions }: FixPlan): ActionOf<'copy-node-group'> | undefined {
+  return actions.find((action) => action.kind === 'copy-node-group');
+}
+
+const REPLACES_COPY =
+  'This copy also has the changes of the new node group in a note above, so you need only this one. ' +
+  'If you created that one, delete it too when this one is Ready. If the old one is gone, copy that one instead.';
+
+const IN_COPY = 'If you created a new node group for a note above, use that one here.';
+
+/** The fix, once the first fixes of the notes `above` may have created node groups. A name can be used only once. */
+export function afterNewNodeGroups(plan: FixPlan, above: readonly FixPlan[]): FixPlan {
+  const copies = above.map(copyIn).filter((copy) => copy !== undefined);
+  const [last, own] = [copies.at(-1), copyIn(plan)];
+  if (!last || !plan.managerEffects) return plan;
+  const hasItsChanges = own && last.changes.every((change) => isAmong(change, own.changes));
+  return {
+    ...plan,
+    summary: `${plan.summary} ${hasItsChanges ? REPLACES_COPY : IN_COPY}`,
+    actions: plan.actions.map((action) => (action === own ? { ...own, number: 2 + copies.length } : action)),
   };
 }
 

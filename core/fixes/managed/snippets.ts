@@ -18,6 +18,9 @@ export const COMPUTE_RESOURCES: Partial<Record<Setting, string>> = {
 
 const LISTS: Setting[] = ['instanceType', 'instanceTypes', 'subnets', 'securityGroups'];
 
+/** Of a node group. */
+const LONGEST_NAME = 63;
+
 /** What CreateNodegroup takes from DescribeNodegroup as it is. */
 const COPIED =
   'clusterName, scalingConfig, subnets, instanceTypes, capacityType, amiType, version, diskSize, remoteAccess, ' +
@@ -68,16 +71,21 @@ function nodeGroupStep(change: Change): string {
   return `.${field} = ${editedList(field, change)}`;
 }
 
-export function copyNodeGroup({ manager, changes }: ActionOf<'copy-node-group'>, snapshot: Snapshot): string[] {
+export function copyNodeGroup(
+  { manager, changes, number = 2 }: ActionOf<'copy-node-group'>,
+  snapshot: Snapshot,
+): string[] {
   const { subject, dialect } = snapshot;
   if (dialect === 'terraform') {
     const place = placeWords('aws_eks_node_group', manager.name).replace('In the', 'In a copy of the');
     return [`# ${place}, with a new name:`, ...new Set(changes.flatMap(nodeGroupDiff))];
   }
+  const suffix = `-${number}`;
+  const name = `.nodegroupName[:${LONGEST_NAME - suffix.length}] + "${suffix}"`;
   const answer = { query: 'nodegroup', output: 'json' };
   return readEditWrite(
     awsCommand(subject, 'eks describe-nodegroup', { ...nodeGroupOptions(manager), ...answer }),
-    [`{nodegroupName: (.nodegroupName[:61] + "-2"), ${COPIED}}`, ...changes.map(nodeGroupStep), ...ACCEPTED],
+    [`{nodegroupName: (${name}), ${COPIED}}`, ...changes.map(nodeGroupStep), ...ACCEPTED],
     `${awsCommand(subject, 'eks create-nodegroup')} --cli-input-json`,
   );
 }

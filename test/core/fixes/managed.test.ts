@@ -20,9 +20,13 @@ import {
   NOW,
   ONE_ZONE,
   SUBNET_A,
+  SUBNET_B,
+  SUBNET_C,
   subnet,
   tags,
   ZONE_A,
+  ZONE_B,
+  ZONE_C,
 } from '../../support/account.js';
 import { lookAt } from '../../support/cause-suite.js';
 import { cli, cliJson, folderWith } from '../../support/cli.js';
@@ -123,6 +127,26 @@ describe("the owner's fix", () => {
       tags: { team: 'a' },
     });
     expect([effects, now]).toEqual([['replaces-group'], undefined]);
+  });
+
+  it.runIf(hasJq)('gives a second new node group its own name, and the changes of both notes', async () => {
+    const account = {
+      AutoScalingGroups: [group(MARKS.eks)],
+      Activities: [failed(SHORTAGE, -30)],
+      Subnets: [
+        subnet(SUBNET_A, ZONE_A),
+        subnet(SUBNET_B, ZONE_B, { AvailableIpAddressCount: 0 }),
+        subnet(SUBNET_C, ZONE_C),
+      ],
+    };
+    const { notes } = (await lookAt(account, { dialect: 'cli' })).diagnosis;
+    const fixes = notes.map(({ fixes }) => fixes[0]);
+    const old = { nodegroupName: 'workers', subnets: [SUBNET_A, SUBNET_B], instanceTypes: ['m5.large'] };
+    const created = fixes.map(({ snippet }) => sentBy(snippet, old));
+    expect(created.map(({ nodegroupName }) => nodegroupName)).toEqual(['workers-2', 'workers-3']);
+    expect(created[1].instanceTypes).toEqual(['m5.large', 'm5a.large', 'm6i.large']);
+    expect(created[1].subnets).toContain(SUBNET_C);
+    expect(fixes.map(({ summary }) => summary.includes('you need only this one'))).toEqual([false, true]);
   });
 
   it('is a diff of the node group in Terraform', async () => {
