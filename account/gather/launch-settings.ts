@@ -45,6 +45,8 @@ export function fromTemplate({
       securityGroups: one.Groups ?? [],
     })),
     spot: data.InstanceMarketOptions?.MarketType === 'spot',
+    cpuOptions: Object.values(data.CpuOptions ?? {}).some((value) => value && value !== 'disabled'),
+    enclave: data.EnclaveOptions?.Enabled,
     instanceTagKeys: distinct(instanceTags.flatMap(({ Tags = [] }) => Tags.map(({ Key }) => Key))),
     volumes: toVolumes(data.BlockDeviceMappings),
   });

@@ -44,6 +44,8 @@ export const EC2_READS = {
           { DeviceIndex: 'number', NetworkCardIndex: 'number', NetworkInterfaceId: 'text', Groups: ['text'] },
         ],
         InstanceMarketOptions: { MarketType: 'text', SpotOptions: { MaxPrice: 'numeral' } },
+        CpuOptions: { CoreCount: 'number', ThreadsPerCore: 'number', AmdSevSnp: 'text', NestedVirtualization: 'text' },
+        EnclaveOptions: { Enabled: 'flag' },
         TagSpecifications: [{ ResourceType: 'text', Tags: [{ Key: 'text' }] }],
         BlockDeviceMappings: VOLUMES,
       }),

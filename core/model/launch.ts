@@ -30,6 +30,9 @@ export interface LaunchSettings extends Fields<'template'>, Fields<'configuratio
   /** In the template's order. */
   interfaces?: NetworkInterface[];
   spot?: boolean;
+  /** Whether it sets cores, threads or a processor feature. Each type allows its own. */
+  cpuOptions?: boolean;
+  enclave?: boolean;
   instanceTagKeys?: string[];
   volumes: Volume[];
 }

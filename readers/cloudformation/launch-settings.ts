@@ -49,6 +49,7 @@ export function readTemplateData(r: Reading, data: Cell, of: string): LaunchSett
     .items(at('TagSpecifications'))
     .filter((one) => r.text(r.at(one, 'ResourceType')) === 'instance')
     .flatMap((one) => r.items(r.at(one, 'Tags')));
+  const enclave = at('EnclaveOptions', 'Enabled');
   const own = {
     securityGroups: distinct([
       ...readSecurityGroups(r, [at('SecurityGroupIds'), at('SecurityGroups')], of),
@@ -56,6 +57,8 @@ export function readTemplateData(r: Reading, data: Cell, of: string): LaunchSett
     ]),
     interfaces,
     spot: r.text(at('InstanceMarketOptions', 'MarketType')) === 'spot',
+    cpuOptions: isSet(at('CpuOptions')),
+    enclave: isSet(enclave) && r.literal(enclave) !== 'false',
     instanceTagKeys: distinct(tags.map((tag) => r.text(r.at(tag, 'Key')))),
     volumes: readVolumes(r, 'templateVolume', data, of),
   };

@@ -76,11 +76,14 @@ export function templateSettings(reading: Reading, values: Value): LaunchSetting
     id: text(at(one, 'network_interface_id')),
     securityGroups: idsIn(at(one, 'security_groups')),
   }));
+  const enclave = at(values, 'enclave_options', 'enabled');
   return readSettings(reading, 'template', values, {
     version: number(at(values, 'latest_version')),
     securityGroups: distinct([...own, ...interfaces.flatMap((one) => one.securityGroups)]),
     interfaces,
     spot: read(reading, at(values, 'instance_market_options', 'market_type'), text) === 'spot',
+    cpuOptions: each(at(values, 'cpu_options')).length > 0,
+    enclave: isWithheld(enclave) || flag(enclave),
     instanceTagKeys: distinct(instanceTagKeys(reading, values)),
     volumes: volumesOf(reading, 'templateVolume', at(values, 'block_device_mappings')),
   });

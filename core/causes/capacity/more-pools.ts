@@ -8,7 +8,7 @@ import type { FixDraft, Said } from '../cause.js';
 import { placementsOf } from '../placement/placements.js';
 import { failedTypes, failedZones, noLongerUsesZones, otherZones } from '../shared/failed-where.js';
 import { spareSubnets } from '../shared/spare-subnets.js';
-import { substitutes } from '../shared/substitutes.js';
+import { substitutes, typeBoundWarning } from '../shared/substitutes.js';
 import { noFairTypeRemark, replaceTypesFix, usesOf } from '../shared/type-fixes.js';
 
 // A pool is one type in one zone. Every shortage is eased by giving the group more of them.
@@ -96,7 +96,7 @@ export function addTypesFix(snapshot: Snapshot, types: readonly string[]): FixDr
   const sameSize = added.every((one) => sizeOf(one) === sizeOf(original));
   const names = listed(added.map((one) => (sameSize ? one.name : `${one.name} (${sizeOf(one)})`)));
   const size = sameSize ? `The size stays ${sizeOf(original)}.` : `${type} has ${sizeOf(original)}.`;
-  const summary = `Let the group also launch ${names}. ${size}`;
+  const summary = `Let the group also launch ${names}. ${size}${typeBoundWarning([source])}`;
   const from = source?.overrideTypes ?? [type];
   const weighted = groupOf(snapshot)?.weighted;
   const weight = source?.overrides?.find((override) => override.type === type)?.weight;

@@ -8,6 +8,7 @@ import { capabilitiesOf, imageOf, isOffered, placementGroupOf, zonesOf } from '.
 import { distinct } from '../../model/lists.js';
 import type { Image, InstanceType } from '../../model/resources.js';
 import type { Snapshot } from '../../model/snapshot.js';
+import { listed } from '../../text/words.js';
 import { hasLikeAccelerators } from './accelerators.js';
 import { misfit, refusesStrategy } from './type-fit.js';
 
@@ -153,6 +154,19 @@ function assumedImage(original: InstanceType): Image {
   return { id: '', architecture, bootMode: otherMode ? undefined : onlyMode, virtualization: 'hvm', volumes: [] };
 }
 
+/** What the template sets that only some types allow. The catalogue does not say which. */
+function typeBoundSettings(source: Source | undefined): string[] {
+  const { cpuOptions, enclave } = (source && ifKnown(source.settings)) ?? {};
+  return [...(cpuOptions ? ['CPU options'] : []), ...(enclave ? ['Nitro Enclaves'] : [])];
+}
+
+/** A sentence to append to a fix that gives these sources a new type. Empty for most. */
+export function typeBoundWarning(sources: readonly (Source | undefined)[]): string {
+  const settings = distinct(sources.flatMap(typeBoundSettings));
+  if (settings.length === 0) return '';
+  return ` The launch uses ${listed(settings)}, which were not checked. A type that does not support them cannot launch, so check that first, and change them if needed.`;
+}
+
 /** Current types that could stand in for `name`: of a fair size, and fit for the image, the placement and every zone. */
 export function substitutes(snapshot: Snapshot, name: string, wish: Wish = {}): Substitutes {
   const original = capabilitiesOf(snapshot, name);
@@ -193,7 +207,7 @@ export function substitutes(snapshot: Snapshot, name: string, wish: Wish = {}): 
     ...rank(snapshot, original, fair, wish),
     oversized: fair.length < fitting.length,
     checked: named(true),
-    notChecked: [...drivers, ...named(false), 'price', 'quota', 'free capacity'],
+    notChecked: [...drivers, ...typeBoundSettings(source), ...named(false), 'price', 'quota', 'free capacity'],
   };
 }
 

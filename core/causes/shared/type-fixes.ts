@@ -6,7 +6,7 @@ import type { InstanceType } from '../../model/resources.js';
 import { groupOf, type Snapshot } from '../../model/snapshot.js';
 import { listed, sizeOf } from '../../text/words.js';
 import type { FixDraft } from '../cause.js';
-import { substitutes, swapTypes, type Wish } from './substitutes.js';
+import { substitutes, swapTypes, typeBoundWarning, type Wish } from './substitutes.js';
 
 /** A type at fault, and the source that launches it. Pasted text has no source. */
 export interface TypeUse {
@@ -74,10 +74,11 @@ export function replaceTypesFix(snapshot: Snapshot, faulty: readonly TypeUse[], 
   const dearer = `It is ${larger ? 'larger' : 'not burstable'}, so expect it to cost more.`;
   const bursting = distinct(swaps.filter(({ from, to }) => to.burstable && !from.burstable).map(({ to }) => to.name));
   const words = distinctBy(swaps, ({ from, to }) => `${from.name} ${to.name}`).map((s) => describeSwap(s.from, s.to));
+  const typeBound = typeBoundWarning(swaps.map(({ source }) => source));
   const notChecked = distinct(swaps.flatMap((swap) => swap.notChecked));
   return [
     {
-      summary: `Use ${listed(words)}.${bursting.length > 0 ? creditsWarning(bursting) : ''}`,
+      summary: `Use ${listed(words)}.${bursting.length > 0 ? creditsWarning(bursting) : ''}${typeBound}`,
       unpriced: larger || steadier ? dearer : undefined,
       rivals: searches.flatMap(({ rivals }) => rivals),
       changes: [...groupBy(swaps, (swap) => swap.source)].flatMap(([source, own]) =>

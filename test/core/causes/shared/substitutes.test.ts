@@ -1,10 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import { substitutes } from '../../../../core/causes/shared/substitutes.js';
+import { diagnose } from '../../../../core/diagnosis/diagnose.js';
 import { catalogueType } from '../../../../core/model/instance-catalogue.js';
 import { emptySnapshot } from '../../../../core/model/snapshot.js';
-import { image, offerings, template, ZONE_C } from '../../../support/account.js';
+import { failed, image, NOW, offerings, template, ZONE_C } from '../../../support/account.js';
 import { lookAt } from '../../../support/cause-suite.js';
+import { plan, read as readPlan, unchanged } from '../../../support/plan.js';
 import { priceList } from '../../../support/prices.js';
+import { SHORTAGE } from '../../../support/stack.js';
+import { clustered, read } from '../../../support/templates.js';
 
 const namesFor = (type) => substitutes(emptySnapshot('text', {}, 'terraform'), type).types.map(({ name }) => name);
 const familiesFor = (type) => [...new Set(namesFor(type).map((name) => name.split('.')[0]))].sort();
@@ -84,4 +88,44 @@ describe('a substitute', () => {
     expect(fixes.length).toBeGreaterThan(1);
     expect(fixes.at(-1).summary).toMatch(/^No type is a fair substitute for d3.xlarge\./);
   });
+});
+
+describe.each([
+  [{ CpuOptions: { CoreCount: 1, ThreadsPerCore: 1 } }, ['CPU options']],
+  [{ EnclaveOptions: { Enabled: true } }, ['Nitro Enclaves']],
+  [{ EnclaveOptions: { Enabled: false } }, []],
+  [{}, []],
+])('a template with %j', (data, unchecked) => {
+  const expectSaid = ({ summary, notChecked }) => {
+    const names = ['CPU options', 'Nitro Enclaves'];
+    expect(names.filter((name) => summary.includes(name))).toEqual(unchecked);
+    expect(names.filter((name) => notChecked.includes(name))).toEqual(unchecked);
+  };
+
+  it('has added types say what was not checked', async () => {
+    const { diagnosis } = await lookAt({
+      LaunchTemplateVersions: [template(data)],
+      Activities: [failed(SHORTAGE, -30)],
+    });
+    expectSaid(diagnosis.notes[0].fixes.find(({ changes }) => changes[0]?.setting === 'instanceTypes'));
+  });
+
+  it('has a swap in CloudFormation say so too', () => {
+    const [snapshot] = read(clustered({ data: { InstanceType: 't2.micro', ...data } })).snapshots;
+    expectSaid(swapIn(diagnose(snapshot, NOW).notes[0].fixes));
+  });
+});
+
+it.each([
+  [{ cpu_options: [{ core_count: 1 }], enclave_options: [{ enabled: true }] }, true],
+  [{ cpu_options: [], enclave_options: [{ enabled: false }] }, false],
+])('reads the CPU options and the enclave of %j in a plan', (blocks, isSet) => {
+  const id = 'lt-0123456789abcdef0';
+  const { snapshots } = readPlan(
+    plan([
+      unchanged('aws_launch_template.app', { id, name: 'app', instance_type: 'm5.xlarge', ...blocks }),
+      unchanged('aws_autoscaling_group.app', { name: 'app', launch_template: [{ id, version: '$Latest' }] }),
+    ]),
+  );
+  expect(snapshots[0].launch.sources[0].settings.value).toMatchObject({ cpuOptions: isSet, enclave: isSet });
 });
