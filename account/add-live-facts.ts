@@ -99,5 +99,5 @@ export async function addLiveFacts(
   const sized = running ? await withRunningGroup(account, first, running) : first;
   const needs = needsOf(sized, now).filter((need) => need !== 'scalers' && (zoned || need !== 'offerings'));
   const full = withOwnFacts(await gatherNeeds(account, sized, needs), own);
-  return { ...full, prices: await readPrices(account, full, diagnose(full, now).wantedPrices) };
+  return { ...full, ...(await readPrices(account, full, diagnose(full, now).wantedPrices)) };
 }

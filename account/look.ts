@@ -29,9 +29,9 @@ const SLOW_NEEDS: Need[] = ['offerings', 'kms-keys'];
 /** Only the fixes tell which prices matter, so a group that needs none is judged once, with no read. */
 async function judgeWithPrices(account: Account, unpriced: Snapshot, now: Instant): Promise<Look> {
   const diagnosis = diagnose(unpriced, now);
-  const prices = await readPrices(account, unpriced, diagnosis.wantedPrices);
-  if (prices.length === 0) return { snapshot: unpriced, diagnosis };
-  const snapshot = { ...unpriced, prices };
+  const read = await readPrices(account, unpriced, diagnosis.wantedPrices);
+  if (read.prices.length === 0) return { snapshot: unpriced, diagnosis };
+  const snapshot = { ...unpriced, ...read };
   return { snapshot, diagnosis: diagnose(snapshot, now) };
 }
 

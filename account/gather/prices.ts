@@ -1,10 +1,11 @@
+import { lookUp } from '../../core/model/fact.js';
 import { regionOf } from '../../core/model/launch-facts.js';
 import { chunks, distinct, distinctBy, groupBy } from '../../core/model/lists.js';
 import { type Currency, currencyOf, type Price, type Product, termsOf } from '../../core/model/prices.js';
-import type { Snapshot } from '../../core/model/snapshot.js';
+import { groupOf, type Snapshot } from '../../core/model/snapshot.js';
 import { toInstant } from '../../core/model/time.js';
 import type { Account } from '../account.js';
-import { withDeadline } from '../account-limits.js';
+import { endingBy } from '../account-limits.js';
 import { PRICE_DEADLINE } from '../client-config.js';
 import { type PriceQuery, parseListing } from '../reads/prices.js';
 
@@ -36,12 +37,12 @@ async function readSpot(account: Account, query: PriceQuery): Promise<Found[]> {
     .filter(({ hourly }) => isPrice(hourly));
 }
 
-/** The prices that come in time. A failed read leaves no trace: a note is whole without its price. */
-export async function readPrices(source: Account, snapshot: Snapshot, wanted: readonly Product[]): Promise<Price[]> {
-  const region = regionOf(snapshot) ?? '';
-  const currency = currencyOf(region);
-  if (!currency) return [];
-  const account = withDeadline(source, PRICE_DEADLINE);
+async function readProducts(
+  account: Account,
+  region: string,
+  currency: Currency,
+  wanted: readonly Product[],
+): Promise<Price[]> {
   const reads = [...groupBy(wanted, termsOf).values()].flatMap((products) => {
     const [{ market, platform, tenancy }] = products;
     // Sorted, so that groups of the same types share the cached answer.
@@ -54,4 +55,34 @@ export async function readPrices(source: Account, snapshot: Snapshot, wanted: re
     });
   });
   return (await Promise.all(reads)).flat();
+}
+
+/** False too when it cannot be read. */
+async function isInDedicatedVpc(account: Account, snapshot: Snapshot): Promise<boolean> {
+  const vpcs = (groupOf(snapshot)?.subnets ?? []).map((id) => lookUp(snapshot.subnets, id)?.vpc);
+  // A VPC that a plan or a template creates has no id yet.
+  const id = vpcs.find((vpc) => vpc?.startsWith('vpc-'));
+  if (id === undefined) return false;
+  const [vpc] = await account.Vpcs({ id }).catch(() => []);
+  return vpc?.InstanceTenancy === 'dedicated';
+}
+
+/** The prices that come in time. A failed read leaves no trace: a note is whole without its price. */
+export async function readPrices(
+  source: Account,
+  snapshot: Snapshot,
+  wanted: readonly Product[],
+): Promise<Pick<Snapshot, 'prices' | 'dedicatedVpc'>> {
+  const region = regionOf(snapshot) ?? '';
+  const currency = currencyOf(region);
+  if (!currency) return { prices: [] };
+  // All the reads share one deadline. Few VPCs are dedicated, so the prices do not wait for that answer.
+  const account = endingBy(source, Date.now() + PRICE_DEADLINE, Date.now);
+  const asWanted = readProducts(account, region, currency, wanted);
+  const wantsShared = wanted.some(({ tenancy }) => tenancy === 'Shared');
+  if (!wantsShared || !(await isInDedicatedVpc(account, snapshot))) return { prices: await asWanted };
+  const dedicated = wanted
+    .filter(({ market }) => market === 'on-demand')
+    .map((product): Product => ({ ...product, tenancy: 'Dedicated' }));
+  return { prices: await readProducts(account, region, currency, dedicated), dedicatedVpc: true };
 }

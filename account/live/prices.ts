@@ -1,4 +1,9 @@
-import { type _InstanceType, EC2Client, paginateDescribeSpotPriceHistory } from '@aws-sdk/client-ec2';
+import {
+  type _InstanceType,
+  DescribeVpcsCommand,
+  EC2Client,
+  paginateDescribeSpotPriceHistory,
+} from '@aws-sdk/client-ec2';
 import { type Filter, PricingClient, paginateGetProducts } from '@aws-sdk/client-pricing';
 import { MINUTE } from '../../core/model/time.js';
 import type { Account } from '../account.js';
@@ -18,10 +23,10 @@ export function pricingRegion(region: string): string | undefined {
   return /^(?:eu|me|af|il)-/.test(region) ? 'eu-central-1' : 'us-east-1';
 }
 
-type PriceRead<T> = (query: PriceQuery, options: { abortSignal: AbortSignal }) => Promise<T[]>;
+type PriceRead<Query, T> = (query: Query, options: { abortSignal: AbortSignal }) => Promise<T[]>;
 
 /** A call that is given up is also aborted, since an open socket would keep a command from exiting. */
-function impatient<T>(read: PriceRead<T>): (query: PriceQuery) => Promise<T[]> {
+function impatient<Query, T>(read: PriceRead<Query, T>): (query: Query) => Promise<T[]> {
   let pausedUntil = 0;
   return async (query) => {
     if (Date.now() < pausedUntil) throw new ReadFailure('not-read');
@@ -67,6 +72,11 @@ export function priceReads(connection: Connection): Pick<Account, keyof typeof P
       };
       const pages = paginateDescribeSpotPriceHistory({ client: ec2(), pageSize: 1000 }, request, options);
       return collect(pages, (page) => page.SpotPriceHistory);
+    }),
+    Vpcs: impatient(async ({ id }, options) => {
+      // With a filter, a VPC that is gone is no failure, which would pause the read for other groups.
+      const request = { Filters: [{ Name: 'vpc-id', Values: [id] }] };
+      return (await ec2().send(new DescribeVpcsCommand(request), options)).Vpcs ?? [];
     }),
   };
 }

@@ -1,7 +1,7 @@
 import type * as ec2 from '@aws-sdk/client-ec2';
 import type { Platform, Product } from '../../core/model/prices.js';
 import { type FieldsOf, keepOnly, type ValueOf } from './fields.js';
-import { isOrUnsaid, read } from './read.js';
+import { byId, isOrUnsaid, read } from './read.js';
 
 export interface PriceQuery extends Pick<Product, 'platform' | 'tenancy'> {
   region: string;
@@ -111,5 +111,13 @@ export const PRICE_READS = {
         ({ InstanceType = '', ProductDescription = '' }) =>
           types.includes(InstanceType) && spotDescriptions(platform).includes(ProductDescription),
       ),
+  }),
+  Vpcs: read({
+    action: 'ec2:DescribeVpcs',
+    of: "the VPC's tenancy",
+    why: 'A VPC with dedicated tenancy has higher prices',
+    cached: true,
+    fields: { VpcId: 'text', InstanceTenancy: 'text' } satisfies FieldsOf<ec2.Vpc>,
+    select: byId('VpcId'),
   }),
 };

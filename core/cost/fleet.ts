@@ -38,7 +38,8 @@ const TENANCIES = new Map<string, Member['tenancy']>([
 /** The type as this source would launch it. */
 export function memberOf(snapshot: Snapshot, source: Source, type: string): Member | undefined {
   const [settings, image] = [ifKnown(source.settings), imageOf(snapshot, source)];
-  const tenancy = TENANCIES.get(settings?.tenancy || 'default');
+  const asked = TENANCIES.get(settings?.tenancy || 'default');
+  const tenancy = asked && snapshot.dedicatedVpc ? 'Dedicated' : asked;
   // A Marketplace image can have a fee of its own, and a reservation is paid for already.
   if (!settings || !tenancy || !image?.platform) return undefined;
   if (image.productCodes?.length || settings.capacityReservation) return undefined;

@@ -105,6 +105,8 @@ export interface Snapshot {
   quotas: FactsById<number>;
   /** Read last, when a fix wants them. No cause is found from a price, so a missing one is no gap. */
   prices: Price[];
+  /** Read with the prices. Such a VPC runs Dedicated Instances, even from a template with the default tenancy. */
+  dedicatedVpc?: boolean;
 }
 
 /** A snapshot in which nothing has been read. */

@@ -8,7 +8,7 @@ import { embeddedAccount } from '../../account/saved.js';
 import { requestHandlerFor } from '../../account/session/request-handler.js';
 import { record } from '../../cli/diagnose/save.js';
 import { currencyOf, PLATFORMS } from '../../core/model/prices.js';
-import { answers, group, instances, NOW, ONE_ZONE, REGION, template } from '../support/account.js';
+import { answers, group, instances, NOW, ONE_ZONE, REGION, template, VPC } from '../support/account.js';
 import { fakeAws } from '../support/fake-aws.js';
 import { listing, priceList } from '../support/prices.js';
 
@@ -140,5 +140,46 @@ describe('a look', () => {
     const { notes } = (await lookIn(account)).diagnosis;
     expect(notes[0].fixes[1].changes[0].to).toBe('m5.large');
     expect((await lookIn(saved(scenarioAt(NOW)))).diagnosis.notes).toEqual(notes);
+  });
+});
+
+describe("a VPC's tenancy", () => {
+  const PriceList = [
+    ...PRICED.PriceList,
+    ...priceList({ 't2.micro': 0.02, 'm5.large': 0.1 }, { tenancy: 'Dedicated' }),
+  ];
+  const inVpc = (InstanceTenancy) => saved({ ...PRICED, PriceList, Vpcs: [{ VpcId: VPC, InstanceTenancy }] });
+  const costIn = async (account) => (await lookIn(account)).diagnosis.notes[0].fixes[1].cost?.monthlyAfter;
+
+  it('sets the price, also once it is saved', async () => {
+    const { account, scenarioAt } = record(inVpc('dedicated'));
+    expect([await costIn(inVpc('default')), await costIn(account)]).toEqual([73, 146]);
+    expect(await costIn(saved(scenarioAt(NOW)))).toBe(146);
+  });
+
+  it('never gives a dedicated VPC the shared price', async () => {
+    expect(await costIn({ ...inVpc('dedicated'), PriceList: saved(PRICED).PriceList })).toBeUndefined();
+  });
+
+  it.each([
+    ['is not saved', saved(PRICED).Vpcs],
+    ['is denied', () => Promise.reject(Object.assign(new Error(), { name: 'UnauthorizedOperation' }))],
+    ['never answers', () => new Promise(() => {})],
+  ])("is the template's when the VPC %s", async (_name, Vpcs) => {
+    expect(await lookIn({ ...inVpc('dedicated'), Vpcs })).toEqual(await lookIn(inVpc('default')));
+  });
+
+  it('is not read for a healthy group', async () => {
+    const Vpcs = vi.fn();
+    await lookIn({ ...saved(answers({ AutoScalingGroups: [group({ Instances: instances(2) })] })), Vpcs });
+    expect(Vpcs).not.toHaveBeenCalled();
+  });
+
+  it('is asked for by its id', async () => {
+    const calls = await fakeAws(
+      () => '<R><vpcSet><item><instanceTenancy>dedicated</instanceTenancy></item></vpcSet></R>',
+    );
+    expect(await priceReads({}).Vpcs({ id: VPC })).toEqual([{ InstanceTenancy: 'dedicated' }]);
+    expect(calls[0].input).toMatchObject({ 'Filter.1.Name': 'vpc-id', 'Filter.1.Value.1': VPC });
   });
 });
