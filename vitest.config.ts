@@ -11,6 +11,8 @@ export default defineConfig({
     // A CDK synth or a property run takes seconds on a busy two-core machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // By default one core is left idle, which is half of a CI runner.
+    maxWorkers: '100%',
     projects: [
       { extends: true, test: { name: 'pure', include: PURE, isolate: false } },
       {

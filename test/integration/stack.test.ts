@@ -211,7 +211,7 @@ it.each([
   [{ email: 'ops' }, 'asg-guardrail: email must be an address like you@example.com, but it is "ops".'],
 ])('fails `cdk synth` with %j, and says why', async (context, message) => {
   // The first synth has made the build.
-  const { exit, stderr } = await synth(context, '--build', 'true');
+  const { exit, stderr } = await synth(context);
   expect(exit).not.toBe(0);
   expect(stderr).toContain(message);
   expect(stderr).not.toMatch(/^\s+at /m);

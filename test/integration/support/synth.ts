@@ -9,11 +9,11 @@ import { runProgram } from './tools.js';
 export function useSynth() {
   const root = mkdtempSync(join(tmpdir(), 'asg-guardrail-synth-'));
   afterAll(() => rmSync(root, { recursive: true, force: true }));
-  return async (context, ...flags) => {
+  return async (context) => {
     const folder = mkdtempSync(join(root, 'cdk.out-'));
     const values = Object.entries(context).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
     // A build would rewrite dist/ while other files use it.
-    const args = ['synth', '--quiet', '--no-notices', '--build', 'true', '--output', folder, ...values, ...flags];
+    const args = ['synth', '--quiet', '--no-notices', '--build', 'true', '--output', folder, ...values];
     const result = await runProgram('node_modules/.bin/cdk', args, { env: { AWS_REGION: MOTO_REGION } });
     const readTemplate = () => {
       if (result.exit !== 0) throw new Error(`cdk synth failed:\n${result.stderr}`);
