@@ -16,7 +16,13 @@ export interface Recognised {
 
 /** One line with single spaces, plain quotes and plain dashes: AWS and mail readers vary all three. */
 export function normalise(text: string): string {
-  return text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, '-').replace(/\s+/g, ' ').trim();
+  // As escapes: one such character in a pattern makes V8 hold the whole bundle as UTF-16, which loads more slowly.
+  return text
+    .replace(/[\u2018\u2019]/g, "'")
+    .replace(/[\u201c\u201d]/g, '"')
+    .replace(/[\u2013\u2014]/g, '-')
+    .replace(/\s+/g, ' ')
+    .trim();
 }
 
 const codePatterns = new Map<Cause, RegExp[]>();

@@ -87,7 +87,7 @@ export const insufficientCapacity = {
     fix: 'Let the group launch more types, and in more zones. Reserve capacity if the shortage keeps coming back.',
   },
   sentences: [
-    /currently (?:do not|don't) have (?:sufficient|enough)(?! (?:funds|permission|privilege|access|right|data|info))(?: \S{1,30})?(?: capacity| ?(?:\.\.\.|…)|$)/i,
+    /currently (?:do not|don't) have (?:sufficient|enough)(?! (?:funds|permission|privilege|access|right|data|info))(?: \S{1,30})?(?: capacity| ?(?:\.\.\.|\u2026)|$)/i,
     /(?:do not|don't) have (?:sufficient|enough) (?:[a-z][\w-]{1,20}\.\w{1,12} capacity|[a-z]{1,4}\d[\w-]{0,9}\.\w|capacity in (?:the Availability Zone|zones with))/i,
     /sufficient (?:[^.]{1,30} )?capacity in the Availability Zone you|capacity in the Availability Zone you requested/i,
     /system will be working on provisioning additional/i,
