@@ -92,6 +92,7 @@ export function wireReads(account: Account): Record<string, Answer> {
 
     // The types of the benchmark have no price, so this adds the round trip and nothing more.
     GetProducts: async () => ({ PriceList: [] }),
+    DescribeVpcs: async () => ec2Xml({ vpcSet: [] }),
 
     DescribeKey: async ({ KeyId: id = '' }) => ({ KeyMetadata: (await account.KeyMetadata({ id }))[0] }),
     GetKeyPolicy: async ({ KeyId: id = '' }) => ({ ...(await account.Policy({ id }))[0] }),
