@@ -102,7 +102,7 @@ describe('replay', () => {
     ['an empty file', '', 'empty'],
     ['a file cut short', text.slice(0, 80), 'JSON'],
     ['other JSON', { name: 'a package' }, 'holds no EventBridge event'],
-    ['only an unrelated answer', { Vpcs: [] }, 'holds no EventBridge event'],
+    ['only an unrelated answer', { Buckets: [] }, 'holds no EventBridge event'],
     [
       'an answer of the wrong shape',
       { AutoScalingGroups: [{ AutoScalingGroupName: 'a', Instances: 3 }] },
